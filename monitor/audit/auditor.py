@@ -24,8 +24,9 @@ from monitor.inference.view import TableView
 from monitor.model.errors import ReadError
 from monitor.model.meter import Meter
 from monitor.model.tables import Table
-from monitor.scan.scanner import Services, TableGoneError, TableScanner
+from monitor.scan.scanner import Services, TableScanner
 from monitor.scan.turns import Turns
+from monitor.scan.visit import TableGoneError
 from monitor.workers.pool import Pool
 
 # A scan makes many small records and no cycles, and the default would stop every thread to examine them over and over.

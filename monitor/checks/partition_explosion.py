@@ -56,7 +56,7 @@ def _fan_out(view: TableView, partitions: list[PartitionView]) -> int:
     if view.dated:
         days = Counter(partition.period.start.date() for partition in view.dated if partition.period)
         return max(days[day] for day in sorted(days)[-RECENT_DAYS:])
-    ages = Counter(int((view.now - each.order.began) // text.DAY) for each in partitions)
+    ages = Counter(int((view.now - each.began) // text.DAY) for each in partitions)
     return sorted(ages[age] for age in range(RECENT_DAYS))[-2]
 
 

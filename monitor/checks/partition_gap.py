@@ -27,7 +27,7 @@ def run(view: TableView) -> Iterator[Finding]:
     spelling = "%Y-%m-%d" if series.step.days else "%Y-%m-%d %H:%M"
     for before, gap, after in gaps:
         # Loads can land out of order, and one stray old partition is no series.
-        followed_at = series.present[after].order.first_write
+        followed_at = series.present[after].first_write
         if view.now - followed_at < view.policy.quiet_period or (before == series.first and len(gap) > 2):
             continue
         first, last = gap[0].strftime(spelling), gap[-1].strftime(spelling)

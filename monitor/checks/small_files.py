@@ -35,9 +35,7 @@ def _is_growing(view: TableView) -> bool:
         if partition.contents.last_write >= since:
             if removable >= policy.min_removable_per_partition:
                 return True
-            per_day[partition.period.start.date() if partition.period else partition.order.began // text.DAY] += (
-                removable
-            )
+            per_day[partition.period.start.date() if partition.period else partition.began // text.DAY] += removable
     return max(per_day.values(), default=0) >= policy.min_removable_per_day
 
 

@@ -27,7 +27,7 @@ def run(view: TableView) -> Iterator[Finding]:
             "is intended, set this table's `timezone`.",
             {"offset_hours": hours, "timezone": str(view.zone)},
         )
-    for partition in view.partitions:
+    for partition in view.not_begun:
         if partition.start > view.now + CLOCK_TOLERANCE and partition.contents.files:
             yield finding(
                 "future-partition",

@@ -21,9 +21,9 @@ IN_METADATA = "The table's metadata may name this file, so do not remove it by h
 
 
 def run(view: TableView) -> Iterator[Finding]:
-    # HDFS lists a file that is still open as empty.
-    settled = view.now - view.policy.quiet_period
-    for partition in view.partitions:
+    for partition in [each for each in view.partitions if each.contents.truncated]:
+        # HDFS lists a file that is still open as empty.
+        settled = view.now - view.policy.quiet_period
         if not (found := [each for each in partition.contents.truncated if each.pile.oldest < settled]):
             continue
         file_format, latest = max(found, key=lambda each: each.pile.oldest)

@@ -1,14 +1,14 @@
 """What a format makes of one directory: what it holds, and what its subdirectories are."""
 
 from collections.abc import Mapping
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from monitor.model.facts import Contents, Listing, Pile
 from monitor.writers.names import STAGING_PARENTS, is_staging_directory
 
 
-class Role(Enum):
+class Role(IntEnum):
     # The table's root or a level of its partitions, which only its listing can tell apart.
     LEVEL = auto()
     # Known to be a partition, because the Metastore points at it.

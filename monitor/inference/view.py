@@ -20,14 +20,6 @@ from monitor.model.findings import Severity
 Derived = TypeVar("Derived")
 
 
-class Order(NamedTuple):
-    """A partition's place in the order of writing."""
-
-    # The start of its time window, or its first write if it is no part of a sequence in time.
-    began: float
-    first_write: float
-
-
 class PartitionView(NamedTuple):
     path: str
     # What spells its values: the Metastore's name where it has one.
@@ -40,7 +32,17 @@ class PartitionView(NamedTuple):
     end: float
     # When it closed, or will if nothing more is written.
     closes: float
-    order: Order
+    # The start of its time window, or its first write if it is no part of a sequence in time.
+    began: float
+
+    @property
+    def first_write(self) -> float:
+        return self.contents.first_write or self.facts.modified
+
+    @property
+    def order(self) -> tuple[float, float]:
+        """Its place in the order of writing."""
+        return self.began, self.contents.first_write or self.facts.modified
 
 
 def _names_of(facts: TableFacts) -> list[str]:
@@ -189,6 +191,11 @@ class TableView:
     def when(self, timestamp: float) -> str:
         return text.moment(timestamp, self.zone)
 
+    @property
+    def not_begun(self) -> Sequence[PartitionView]:
+        """The partitions whose time lies ahead."""
+        return [] if self._is_past else [each for each in self.partitions if each.start > self.now]
+
     @cached_property
     def dated(self) -> Sequence[PartitionView]:
         """The partitions that have a time, less any that lie in the future or that were written as strays there."""
@@ -238,5 +245,5 @@ class TableView:
             last = max(last, *(pile.newest for pile in (*contents.unfinished, contents.unmerged) if pile))
         closes = max(end, last + self.policy.quiet_period)
         # A stray date in the future must not make every real partition look like history.
-        order = Order(start if period and start <= self._now else first or start, first)
-        return PartitionView(partition.path, name, contents, partition, period, start, end, closes, order)
+        began = start if period and start <= self._now else first or start
+        return PartitionView(partition.path, name, contents, partition, period, start, end, closes, began)

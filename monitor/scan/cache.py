@@ -1,7 +1,7 @@
 """Keeps the facts of directories that cannot have changed, so that a repeat scan costs what changed."""
 
 import zlib
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import lru_cache
 from sys import intern
 from typing import Any, NamedTuple, TypeVar
@@ -30,6 +30,13 @@ def next_refresh(key: str, now: float, period: float) -> float:
     return now + period - (now - phase) % period
 
 
+def _due_among(keys: Iterable[Key], root: Location, since: float, now: float, period: float) -> set[Key]:
+    """The keys whose phase has come round. This is `next_refresh` for a million of them at a time."""
+    seed, scale = zlib.crc32(f"{root.path}/".encode(errors="surrogateescape")), period / 2**32
+    phases = ((key, zlib.crc32(str(key).encode(errors="surrogateescape"), seed) * scale) for key in keys)
+    return {key for key, phase in phases if period - (since - phase) % period <= now - since}
+
+
 class Settled(NamedTuple):
     """What one walk leaves for the next. It is never changed afterwards."""
 
@@ -44,34 +51,54 @@ class FolderCache:
     """For one walk of one table. Entries that it does not ask for are not passed on."""
 
     def __init__(
-        self, earlier: Settled | None, rules: Rules, now: float, relist_after: float, quiet_period: float
+        self,
+        earlier: Settled | None,
+        root: Location,
+        rules: Rules,
+        now: float,
+        relist_after: float,
+        quiet_period: float,
     ) -> None:
         self._rules, self._now, self._relist_after, self._quiet_period = rules, now, relist_after, quiet_period
         self._reader = formats.reader(rules.format)
         self._basis = rules._replace(state=None), rules.state is None, quiet_period
         is_usable = earlier and earlier.basis == self._basis and relist_after
-        self._previous, self._checked = (earlier.entries, earlier.checked) if earlier and is_usable else ({}, now)
+        self._previous, checked = (earlier.entries, earlier.checked) if earlier and is_usable else ({}, now)
+        # Those whose turn it is to be listed again, whatever their time says.
+        self._due = _due_among(self._previous, root, checked, now, relist_after)
         self._current: dict[Key, Entry] = {}
+
+    @property
+    def is_cold(self) -> bool:
+        return not self._previous
 
     def settled(self) -> Settled:
         return Settled(self._basis, self._current, self._now)
 
-    def get(self, key: Key, location: Location, path: str, role: Role, modified: float) -> Folder | None:
+    def get(self, key: Key, path: str, role: Role, modified: float) -> Folder | None:
         """A directory that is asked for again in one walk is in doubt, and so is not served."""
         entry = self._previous.get(key)
-        if self._current.pop(key, None) or entry is None:
+        if self._current.pop(key, None) or entry is None or key in self._due:
             return None
         was_modified, contents, (was_role, known, rest) = entry
         if modified != was_modified or role is not was_role or known != self._known(path):
             return None
-        if self._now >= next_refresh(location.path, self._checked, self._relist_after):
-            return None
         self._current[key] = entry
         return Folder(contents, *rest)
 
-    def put(self, key: Key, location: Location, path: str, role: Role, modified: float, folder: Folder) -> Folder:
+    def due(self) -> dict[Key, tuple[Role, float, Folder]]:
+        """The directories that will not be served, as they were last seen."""
+        entries = [(key, self._previous[key]) for key in self._due]
+        return {key: (role, time, Folder(contents, *rest)) for key, (time, contents, (role, _, rest)) in entries}
+
+    def keep_all(self) -> int:
+        """Pass on every entry unasked, once it is known that nothing has changed. Returns how many were not due."""
+        self._current = dict(self._previous)
+        return len(self._previous) - len(self._due)
+
+    def put(self, key: Key, scheme: str, path: str, role: Role, modified: float, folder: Folder) -> Folder:
         """Returns an equal folder, which shares what it can with others."""
-        if not (self._relist_after and modified and self._is_settled(location, modified, folder)):
+        if not (self._relist_after and modified and self._is_settled(scheme, modified, folder)):
             return folder
         earlier, rest = self._previous.get(key), folder[1:]
         contents = earlier[1] if earlier and earlier[1] == folder.contents else _lean(folder.contents)
@@ -83,13 +110,13 @@ class FolderCache:
         state = self._rules.state
         return None if state is None else self._reader.version_of(path, state)
 
-    def _is_settled(self, location: Location, modified: float, folder: Folder) -> bool:
+    def _is_settled(self, scheme: str, modified: float, folder: Folder) -> bool:
         """A directory's time moves when a child comes or goes, but not when one is written, closed or nested."""
         contents = folder.contents
         may_be_open = contents.unfinished or contents.unmerged or contents.truncated
         last_change = max(modified, contents.last_write, folder.staged.newest if folder.staged else 0)
         return (
-            location.scheme in SCHEMES_WITH_DIRECTORY_TIMES
+            scheme in SCHEMES_WITH_DIRECTORY_TIMES
             and not (folder.children or may_be_open or folder.may_change)
             and self._now - last_change > self._quiet_period
         )

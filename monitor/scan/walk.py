@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from sys import intern
 
 from monitor.formats.folders import Folder, Role, Rules
@@ -19,7 +19,8 @@ MOVED = "the table's directory was moved or deleted during the scan"
 
 @dataclass(slots=True)
 class Node:
-    location: Location
+    # Its location or, if it is inside, the table's. Most nodes are never asked for their own, which is dear to build.
+    base: Location
     path: str
     role: Role
     # Zero when unknown, since a directory's time comes from its parent's listing.
@@ -32,8 +33,12 @@ class Node:
     children: Sequence["Node"] = ()
 
     @property
+    def location(self) -> Location:
+        return self.base.child(self.path) if self.is_inside else self.base
+
+    @property
     def key(self) -> Key:
-        return self.path if self.is_inside else self.location
+        return self.path if self.is_inside else self.base
 
     def subtree(self) -> Iterator["Node"]:
         yield self
@@ -49,6 +54,8 @@ class Walker:
     root: Node
     rules: Rules
     now: float
+    # What `look_ahead` read, and the walk has yet to use.
+    _ahead: dict[Key, tuple[Node, Folder | ReadError]] = field(default_factory=dict, init=False)
 
     def walk(self, nodes: Sequence[Node]) -> None:
         """Fill in these nodes and everything below them. A node that was read before is read again."""
@@ -63,12 +70,24 @@ class Walker:
     def expand(self, node: Node) -> Sequence[Node]:
         prefix = f"{node.path}/" if node.path else ""
         children = node.folder.children if node.folder else ()
-        scheme, authority, above = node.location.scheme, node.location.authority, node.location.path.rstrip("/")
+        base, is_inside = node.base, node.is_inside
         node.children = [
-            Node(Location(scheme, authority, f"{above}/{name}"), intern(prefix + name), role, time, node.is_inside)
+            Node(base if is_inside else base.child(name), intern(prefix + name), role, time, is_inside)
             for name, time, role in children
         ]
         return node.children
+
+    def look_ahead(self, nodes: Sequence[Node]) -> list[Folder | ReadError]:
+        """List these directories now. A walk that then finds them with the same time makes no second call."""
+        results = self._ask(nodes)
+        self._ahead.update({node.key: (node, result) for node, result in zip(nodes, results, strict=True)})
+        return results
+
+    def skip(self) -> None:
+        """Leave the cache as a walk would, where `look_ahead` has shown that nothing has changed."""
+        self.meter.add("cache", "hit", self.cache.keep_all())
+        self.meter.add("cache", "miss", len(self._ahead))
+        self._list([node for node, _ in self._ahead.values()])
 
     def date(self, nodes: Sequence[Node]) -> None:
         """Learn the times of scattered directories from their parents, where one listing can spare several."""
@@ -81,7 +100,7 @@ class Walker:
 
     def _read(self, nodes: Sequence[Node]) -> None:
         for node in nodes:
-            node.folder = self.cache.get(node.key, node.location, node.path, node.role, node.modified)
+            node.folder = self.cache.get(node.key, node.path, node.role, node.modified)
             node.error, node.children = None, ()
         unknown = [node for node in nodes if node.folder is None]
         self.meter.add("cache", "hit", len(nodes) - len(unknown))
@@ -92,13 +111,21 @@ class Walker:
 
     def _list(self, nodes: Sequence[Node]) -> list[Node]:
         """Returns those that were not found."""
-        visits = [(node.location, (node.path, node.role)) for node in nodes]
-        for node, result in zip(nodes, self.pool.map(tasks.read_folder, visits, self.rules), strict=True):
+        known = [self._seen_ahead(node) for node in nodes]
+        fresh = iter(self._ask([node for node, result in zip(nodes, known, strict=True) if not result]))
+        for node, result in zip(nodes, [each or next(fresh) for each in known], strict=True):
             if isinstance(result, Folder):
-                node.folder = self.cache.put(node.key, node.location, node.path, node.role, node.modified, result)
+                node.folder = self.cache.put(node.key, node.base.scheme, node.path, node.role, node.modified, result)
             elif not isinstance(result, NotFoundError):
                 node.error = result
         return [node for node in nodes if not node.folder and not node.error]
+
+    def _seen_ahead(self, node: Node) -> Folder | ReadError | None:
+        seen, result = self._ahead.pop(node.key, (node, None))
+        return result if (seen.modified, seen.role) == (node.modified, node.role) else None
+
+    def _ask(self, nodes: Sequence[Node]) -> list[Folder | ReadError]:
+        return self.pool.map(tasks.read_folder, [(node.location, (node.path, node.role)) for node in nodes], self.rules)
 
     def _moves_with_the_table(self, node: Node) -> bool:
         """Staging directories are left out, since they come and go all the time."""

@@ -73,6 +73,8 @@ class Pool:
                 done += len(chunk)
                 work = [(items[i][0].path, items[i][1]) for i in chunk]
                 batch = Batch(location.filesystem, task, work, shared, server.batch_seconds)
+                if len(chunk) == len(items) and not self._free_lanes.empty():
+                    return self._run(batch, server)  # Handing a lone batch to another thread costs more than its calls.
                 queued.append((chunk, self._senders.submit(self._run, batch, server)))
                 collect(leave=self._limits.calls_in_flight)
         collect(leave=0)

@@ -1,6 +1,7 @@
 """Chooses the partitions that get series of their own."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from monitor.audit.snapshot import TableResult
@@ -28,10 +29,11 @@ def _wanted(table: TableResult) -> list[tuple[int, Chosen]]:
     severity: dict[str | None, int] = {}
     for finding in table.active_findings:
         severity[finding.partition] = max(RANK[finding.severity], severity.get(finding.partition, 0))
-    newest = [partition for partition in reversed(table.partitions) if partition.path]
-    worst = sorted((each for each in newest if severity.get(each.path)), key=lambda each: -severity[each.path])
+    newest = islice((each for each in reversed(table.partitions) if each.path), NEWEST_PER_TABLE)
+    faulty = [each for each in reversed(table.partitions) if each.path and severity.get(each.path)] if severity else []
+    worst = sorted(faulty, key=lambda each: -severity[each.path])[:WORST_PER_TABLE]
     turns: dict[str, tuple[int, Chosen]] = {}
-    for queue in (newest[:NEWEST_PER_TABLE], worst[:WORST_PER_TABLE]):
+    for queue in (newest, worst):
         for turn, partition in enumerate(queue):
             if partition.path not in turns or turn < turns[partition.path][0]:
                 turns[partition.path] = turn, Chosen(table, partition, severity.get(partition.path, 0))
