@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable
-from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import get_args
 
@@ -38,7 +37,7 @@ def lateness_of(view: TableView) -> float:
         if partition.period:  # Counting from its first file too keeps a backfill from looking like lateness.
             delays.append(contents.trace.last_write - max(partition.end, contents.first_write))
         else:
-            delays += [later[0] - earlier[1] for earlier, later in pairwise(contents.spans)]
+            delays += [end - start for start, end in contents.pauses]
     return max(delays)
 
 

@@ -9,7 +9,7 @@ from monitor.model.facts import SIZE_BOUNDS, Contents, Duplicates, File, Pile
 from monitor.model.text import MINUTE
 
 SHORTEST_PAUSE = 10 * MINUTE
-MAX_SPANS = 32
+MAX_PAUSES = 31
 
 Span = tuple[float, float]
 
@@ -19,7 +19,7 @@ def measure(sizes: Sequence[int], times: Sequence[float], small_size: int) -> Co
     if not sizes:
         return Contents()
     files, sizes, times = zip(sizes, times, strict=True), sorted(sizes), sorted(times)
-    spans = _spans_of(times)
+    pauses = _longest([(earlier, later) for earlier, later in pairwise(times) if later - earlier > SHORTEST_PAUSE])
     edges = [0, *[bisect_left(sizes, bound) for bound in SIZE_BOUNDS], len(sizes)]
     small = bisect_left(sizes, small_size)
     return Contents(
@@ -30,8 +30,8 @@ def measure(sizes: Sequence[int], times: Sequence[float], small_size: int) -> Co
         small_size=sum(sizes[:small]),
         first_write=times[0],
         last_write=times[-1],
-        spans=spans,
-        last_burst_size=sum(size for size, time in files if time >= spans[-1][0]) if len(spans) > 1 else 0,
+        pauses=pauses,
+        last_burst_size=sum(size for size, time in files if time >= pauses[-1][1]) if pauses else 0,
     )
 
 
@@ -65,7 +65,8 @@ def combine(own: Contents, nested: Sequence[Contents]) -> Contents:
     """A partition's own files, with those of the directories below it. Only its own marker counts."""
     parts = [own, *nested]
     written = [part for part in parts if part.files]
-    spans = _fewest(merge_spans(span for part in parts for span in part.spans))
+    spans = merge_spans(span for part in parts for span in part.spans)
+    pauses = _longest([(earlier[1], later[0]) for earlier, later in pairwise(spans)])
     return own._replace(
         files=sum(part.files for part in parts),
         size=sum(part.size for part in parts),
@@ -75,8 +76,8 @@ def combine(own: Contents, nested: Sequence[Contents]) -> Contents:
         buckets=max(part.buckets for part in parts),
         first_write=min((part.first_write for part in written), default=0.0),
         last_write=max(part.last_write for part in parts),
-        spans=spans,
-        last_burst_size=sum(_size_since(part, spans[-1][0]) for part in written) if len(spans) > 1 else 0,
+        pauses=pauses,
+        last_burst_size=sum(_size_since(part, pauses[-1][1]) for part in written) if pauses else 0,
         trace=max((part.trace for part in parts if part.trace), key=attrgetter("last_write"), default=None),
         unfinished=tuple(pile for part in parts for pile in part.unfinished),
         unmerged=combine_piles(part.unmerged for part in parts),
@@ -91,10 +92,10 @@ def combine(own: Contents, nested: Sequence[Contents]) -> Contents:
 def merge_spans(spans: Iterable[Span]) -> list[Span]:
     merged: list[Span] = []
     for start, end in sorted(spans):
-        if merged and start - merged[-1][1] <= SHORTEST_PAUSE:
-            merged[-1] = (merged[-1][0], max(merged[-1][1], end))
-        else:
+        if not merged or start - merged[-1][1] > SHORTEST_PAUSE:
             merged.append((start, end))
+        elif end > merged[-1][1]:
+            merged[-1] = (merged[-1][0], end)
     return merged
 
 
@@ -102,19 +103,7 @@ def _size_since(contents: Contents, time: float) -> int:
     return contents.size if contents.first_write >= time else contents.last_burst_size
 
 
-def _spans_of(times: Sequence[float]) -> tuple[Span, ...]:
-    pauses = [(earlier, later) for earlier, later in pairwise(times) if later - earlier > SHORTEST_PAUSE]
-    return _between(times[0], pauses, times[-1])
-
-
-def _fewest(spans: Sequence[Span]) -> tuple[Span, ...]:
-    pauses = [(earlier[1], later[0]) for earlier, later in pairwise(spans)]
-    return _between(spans[0][0], pauses, spans[-1][1]) if spans else ()
-
-
-def _between(first: float, pauses: list[Span], last: float) -> tuple[Span, ...]:
-    """The spans that the longest pauses separate."""
-    if not pauses:
-        return ((first, last),)
-    longest = sorted(sorted(pauses, key=lambda pause: pause[0] - pause[1])[: MAX_SPANS - 1])
-    return tuple(zip([first, *(end for _, end in longest)], [*(start for start, _ in longest), last], strict=True))
+def _longest(pauses: list[Span]) -> tuple[Span, ...]:
+    if len(pauses) > MAX_PAUSES:
+        pauses = sorted(sorted(pauses, key=lambda pause: pause[0] - pause[1])[:MAX_PAUSES])
+    return tuple(pauses)

@@ -3,6 +3,7 @@
 Times are seconds since the epoch, and sizes are bytes.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -85,9 +86,9 @@ class Contents(NamedTuple):
     buckets: int = 0
     first_write: float = 0.0
     last_write: float = 0.0
-    # The stretches of time in which files were being finished.
-    spans: tuple[tuple[float, float], ...] = ()
-    # With several such stretches, the bytes of the last.
+    # The longest stretches between those two in which no file was finished, in order. Most partitions have none.
+    pauses: tuple[tuple[float, float], ...] = ()
+    # The bytes that came after the last pause, if there is one.
     last_burst_size: int = 0
     marker: float | None = None
     trace: Trace | None = None
@@ -111,6 +112,14 @@ class Contents(NamedTuple):
     def units(self) -> int:
         """What a merge counts: files, or the format's groups of them."""
         return self.files if self.groups is None else self.groups
+
+    @property
+    def spans(self) -> Sequence[tuple[float, float]]:
+        """The stretches of time in which files were being finished."""
+        if not self.pauses:
+            return [(self.first_write, self.last_write)] if self.files else []
+        stops, restarts = zip(*self.pauses, strict=True)
+        return list(zip((self.first_write, *restarts), (*stops, self.last_write), strict=True))
 
     @property
     def unfinished_files(self) -> int:

@@ -135,7 +135,6 @@ def _lean(contents: Contents) -> Contents:
     return contents._replace(
         size_counts=_shared(contents.size_counts),
         first_write=times[contents.first_write],
-        spans=tuple([(times.get(start, start), times.get(end, end)) for start, end in contents.spans]),
         marker=contents.marker and times.get(contents.marker, contents.marker),
         trace=trace
         and trace._replace(
