@@ -9,7 +9,11 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from monitor.formats.folders import Folder, Role
+from monitor.model.facts import Contents
 from monitor.scan.walk import Node, Walker
+
+# Most directories above partitions hold nothing else, and share this record.
+_EMPTY = Folder(Contents())
 
 
 class Seen(NamedTuple):
@@ -55,4 +59,5 @@ def still_holds(outline: Outline, walker: Walker) -> bool:
 
 
 def _seen(role: Role, modified: float, folder: Folder) -> Seen:
-    return Seen(role, modified, Folder(folder.contents, (), *folder[2:]), hash(folder.children))
+    rest = Folder(folder.contents, (), *folder[2:])
+    return Seen(role, modified, _EMPTY if rest == _EMPTY else rest, hash(folder.children))

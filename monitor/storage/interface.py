@@ -16,7 +16,7 @@ ENTRIES_PER_CALL = 1000
 before_next_page: ContextVar[Callable[[], None]] = ContextVar("before_next_page", default=lambda: None)
 
 # A year short of the calendar's end, which leaves room for any zone and for the periods that checks add.
-_LATEST_TIME = datetime(9998, 12, 31, tzinfo=UTC).timestamp()
+LATEST_TIME = datetime(9998, 12, 31, tzinfo=UTC).timestamp()
 
 STANDBY = "this NameNode is the standby"
 
@@ -47,7 +47,7 @@ class Source(Protocol):
 
 def printable_time(seconds: float) -> float:
     """A file can be given any time, as when milliseconds are taken for seconds. This is the nearest that has a date."""
-    return min(max(seconds, 0.0), _LATEST_TIME)
+    return min(max(seconds, 0.0), LATEST_TIME)
 
 
 def check_size(size: int, limit: int) -> None:

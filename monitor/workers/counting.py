@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from monitor.model.facts import Listing
-from monitor.storage.interface import ENTRIES_PER_CALL, Storage, before_next_page, printable_time
+from monitor.storage.interface import ENTRIES_PER_CALL, LATEST_TIME, Storage, before_next_page, printable_time
 from monitor.workers.messages import Progress
 
 Result = TypeVar("Result")
@@ -63,8 +63,8 @@ class CountedStorage:
 
 
 def _with_printable_times(listing: Listing) -> Listing:
-    times = [*listing.times, *(modified for _, modified in listing.directories)]
-    if not times or all(printable_time(each) == each for each in (min(times), max(times))):
+    times = listing.times + [modified for _, modified in listing.directories]
+    if not times or (min(times) >= 0 and max(times) <= LATEST_TIME):
         return listing
     directories = [(name, printable_time(modified)) for name, modified in listing.directories]
     return listing._replace(times=[printable_time(each) for each in listing.times], directories=directories)

@@ -1,5 +1,6 @@
 """One module for each program that writes tables: its file names, its pace, and advice in its own settings."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from monitor.layouts.commit_options import CommitOptions
@@ -50,4 +51,10 @@ BATCH = frozenset(writer.kind for writer in WRITERS if writer.pace == "batch")
 
 def options_of(table: Table, policy: "Policy") -> CommitOptions:
     """The options in the table's definition, under those that the configuration gives for it."""
-    return flink.parse_options({**table.writer_options, **policy.flink_options})
+    return _parsed(tuple({**table.writer_options, **policy.flink_options}.items()))
+
+
+@lru_cache(maxsize=1 << 10)
+def _parsed(options: tuple[tuple[str, str], ...]) -> CommitOptions:
+    """Most tables share one of a few sets of options, and every scan asks for them."""
+    return flink.parse_options(dict(options))

@@ -144,10 +144,13 @@ def _inferred(view: TableView, knows_registration: bool) -> Iterator[Sample]:
     yield "table_writer_parallelism", {}, writer.parallelism
     yield "table_writer_roll_interval_seconds", {}, writer.roll_interval
     if knows_registration:
-        unregistered = [each for each in facts.partitions if not each.registered_as and each.contents.files]
-        yield "table_unregistered_partitions", {}, len(unregistered)
+        yield "table_unregistered_partitions", {}, view.derived(_unregistered)
         yield "table_missing_partitions", {}, sum(bool(each.name) for each in facts.missing)
     yield from view.format.samples(view)
+
+
+def _unregistered(view: TableView) -> int:
+    return sum(1 for each in view.facts.partitions if not each.registered_as and each.contents.files)
 
 
 def _monitor(snapshot: Snapshot, vitals: Vitals) -> Iterator[Sample]:

@@ -1,7 +1,7 @@
 """Flink's SQL and DataStream sinks. They promise more than other writers, and so take a folder."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pkgutil import resolve_name
 
 from monitor.writers.base import Advice, Writer
@@ -13,6 +13,7 @@ from monitor.writers.flink.traces import BATCH, DATASTREAM, MERGED, SQL, trace_o
 __all__ = ["WRITERS", "parse_options"]
 
 
+@cache
 def _advice(name: str) -> Advice:
     """Loaded on demand: it judges whole tables, and the workers only need the names below."""
     advice: Advice = resolve_name(f"{__name__}.advice:{name}")()
