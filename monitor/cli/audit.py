@@ -5,10 +5,8 @@ from dataclasses import replace
 
 from monitor.audit.auditor import Auditor
 from monitor.audit.snapshot import Snapshot
-from monitor.cli.exits import complain
+from monitor.cli.exits import NAMED_ERRORS, complain
 from monitor.report import csv_report, digest, json_report, markdown_report
-
-NAMED_ERRORS = 10
 
 
 def scan(auditor: Auditor, focus: str | None = None) -> Snapshot:

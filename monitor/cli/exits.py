@@ -6,6 +6,9 @@ import click
 
 from monitor.model.text import printable
 
+# How many failures a command spells out on stderr.
+NAMED_ERRORS = 10
+
 
 class Exit(IntEnum):
     CLEAN = 0

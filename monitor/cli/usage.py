@@ -11,12 +11,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from monitor.cli import listing, options
-from monitor.cli.exits import Exit, complain
+from monitor.cli.exits import NAMED_ERRORS, Exit, complain
 
 if TYPE_CHECKING:
     from monitor.usage.result import Usage
-
-NAMED_ERRORS = 10
 
 
 @click.command(short_help="Show what fills the NameNode, and what can be reclaimed.")

@@ -4,11 +4,11 @@ import re
 import shlex
 
 from monitor.model.location import Location
+from monitor.model.text import INVALID_UTF8
 
 _NOT_PLAIN = re.compile(r"[^A-Za-z0-9 _./:=%-]")
 _GLOB = re.compile(r"[*?\[\]{}\\]")
 _SAFE_NAME = re.compile(r"[^`'\";$\\]+")
-_INVALID_UTF8 = re.compile("[\udc80-\udcff]")
 
 
 class UnspellableError(ValueError):
@@ -52,5 +52,5 @@ def _escaped(character: str) -> str:
 
 
 def _require_utf8(text: str) -> None:
-    if _INVALID_UTF8.search(text):
+    if INVALID_UTF8.search(text):
         raise UnspellableError("the name is not valid UTF-8")

@@ -1,8 +1,11 @@
 """Numbers, times and untrusted names, as people read them."""
 
+import re
 from datetime import datetime, tzinfo
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
+# How the bytes of a name that are not valid UTF-8 are held.
+INVALID_UTF8 = re.compile("[\udc80-\udcff]")
 
 
 def size(amount: float) -> str:
@@ -34,7 +37,7 @@ def printable(name: str) -> str:
 
 
 def _visible(character: str) -> str:
-    if "\udc80" <= character <= "\udcff":
+    if INVALID_UTF8.match(character):
         return f"\\x{ord(character) - 0xDC00:02x}"
     return character if character.isprintable() else character.encode("unicode_escape").decode()
 

@@ -9,13 +9,12 @@ from monitor.audit.snapshot import Snapshot, TableResult
 from monitor.inference.view import PartitionView
 from monitor.model.facts import SIZE_CLASSES
 from monitor.model.findings import Finding
-from monitor.model.text import printable
+from monitor.model.text import INVALID_UTF8, printable
 from monitor.report.digest import change_counts
 
 SCHEMA_VERSION = 1
 
 _NOT_ASCII = re.compile("[^\x00-\x7e]+")
-_INVALID_UTF8 = re.compile("[\udc80-\udcff]")
 _FIGURES = {
     "partitions": "partitions",
     "files": "files",
@@ -34,7 +33,7 @@ _FIGURES = {
 def dump(document: object) -> str:
     """JSON that any parser accepts, in ASCII, which neither a terminal nor a shell's code page can misread."""
     encoded = json.dumps(document, ensure_ascii=False, separators=(",", ":"))
-    encoded = _INVALID_UTF8.sub(lambda match: "\\" + printable(match[0]), encoded)
+    encoded = INVALID_UTF8.sub(lambda match: "\\" + printable(match[0]), encoded)
     return _NOT_ASCII.sub(lambda match: json.dumps(match[0])[1:-1], encoded) + "\n"
 
 
