@@ -28,8 +28,13 @@ class Cost(NamedTuple):
 
 def cost_of(command, output=os.devnull, runs=RUNS, env=None):
     """The median time and the highest peak."""
-    costs = [_run(command, output, os.environ | ISOLATED | (env or {})) for _ in range(runs)]
-    return Cost(median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+    return _overall([_run(command, output, os.environ | ISOLATED | (env or {})) for _ in range(runs)])
+
+
+def in_turns(*contenders):
+    """The cost of each, from runs that take turns, so that a slow spell of the host falls on all of them."""
+    rounds = [[contender(runs=1) for contender in contenders] for _ in range(RUNS)]
+    return [_overall(costs) for costs in zip(*rounds, strict=True)]
 
 
 def module(name, *arguments):
@@ -52,6 +57,10 @@ def audit_cost(scratch, files, *arguments, driver="native", **options):
     found = sum(table["files"] for table in json.loads(report.read_text())["tables"])
     assert found == files, f"{found:,} files found of {files:,}"
     return cost
+
+
+def _overall(costs):
+    return Cost(median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
 
 
 def _run(command, output, env):

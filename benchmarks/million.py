@@ -31,15 +31,15 @@ def million(warehouse, scratch):
         hdfs.load(warehouse.entries())
         output = scratch / "million.json"
         memory = cost_of(module("million", hdfs.uri, warehouse.path), output, runs=1).megabytes
-    cold, repeat = (SimpleNamespace(**scan) for scan in json.loads(output.read_text()))
-    assert cold.partitions == repeat.partitions == warehouse.tables * PARTITIONS
-    assert (cold.files, repeat.files) == (warehouse.total_files, warehouse.total_files + warehouse.tables // 10)
-    for name, scan in (("cold, no rate limit", cold), ("repeat, default rate limit", repeat)):
+    scans = cold, repeat, paced = [SimpleNamespace(**scan) for scan in json.loads(output.read_text())]
+    for changes, (name, scan) in enumerate(zip(("cold", "repeat", "repeat at the default rate"), scans, strict=True)):
+        assert scan.partitions == warehouse.tables * PARTITIONS
+        assert scan.files == warehouse.total_files + changes * (warehouse.tables // 10)
         figures = f"{scan.seconds:.1f} s, {scan.cpu:.1f} s of CPU, {scan.calls:,} calls"
         show(f"{cold.partitions:,} partitions, {name}", figures)
     yield Target(f"{cold.partitions:,} partitions, MB", memory, at_most=1500)
     yield Target("Their repeat scan, % of cold's CPU", 100 * repeat.cpu / cold.cpu, at_most=10)
-    yield Target("Their repeat scan at the default rate, seconds", repeat.seconds, at_most=300 * share)
+    yield Target("Their repeat scan at the default rate, seconds", paced.seconds, at_most=300 * share)
 
 
 class _ChangingPool:
@@ -53,7 +53,10 @@ class _ChangingPool:
 
 
 def main(uri, path):
-    """Before the repeat, a tenth of the tables change and an interval passes, which brings its rolling re-list."""
+    """Before a repeat, a tenth of the tables change and an interval passes, which brings its rolling re-list.
+
+    The same work takes more CPU time when it is spread out, so the scans whose CPU is compared both have no rate limit.
+    """
     limited, unlimited = (
         with_flags({"hdfs": {"driver": "native"}, "scan": scan}, {"targets": uri + path})
         for scan in ({}, {"calls_per_second": 0})
@@ -61,15 +64,19 @@ def main(uri, path):
     meter, passed = Meter(), []
     pool = _ChangingPool(wiring.pool(unlimited, meter))
     with Auditor(limited, pool=pool, meter=meter, clock=lambda: time.time() + sum(passed)) as auditor:
-        cold = _scan(auditor)
+
+        def repeat(name):
+            client = Client(uri)
+            for result in auditor.snapshot().tables[9::10]:
+                client.create(f"{result.table.location.path}/{result.partitions[-1].path}/{name}").close()
+            passed.append(limited.scan.interval)
+            return _scan(auditor)
+
+        scans = [_scan(auditor), repeat("part-late")]
         pool.close()
         pool.current = wiring.pool(limited, meter)
         auditor.tables()  # Starts the new workers, as a daemon's have long since.
-        client = Client(uri)
-        for result in auditor.snapshot().tables[9::10]:
-            client.create(f"{result.table.location.path}/{result.partitions[-1].path}/part-late").close()
-        passed.append(limited.scan.interval)
-        print(json.dumps([cold, _scan(auditor)]))
+        print(json.dumps([*scans, repeat("part-later")]))
 
 
 def _scan(auditor):

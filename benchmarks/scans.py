@@ -4,6 +4,8 @@ import time
 from statistics import median
 from typing import NamedTuple
 
+import psutil
+
 from benchmarks.commands import RUNS
 from monitor.audit import wiring
 from monitor.audit.auditor import Auditor
@@ -14,9 +16,11 @@ from monitor.model.meter import Meter
 class Scan(NamedTuple):
     seconds: float
     calls: int
+    # What the NameNode and the Metastore took of the same cores.
+    server_cpu: float
 
     def __str__(self):
-        return f"{self.seconds:.2f} s, {self.calls:,} NameNode calls"
+        return f"{self.seconds:.2f} s, {self.calls:,} NameNode calls, {self.server_cpu:.2f} s of the servers' CPU"
 
 
 def cold_and_repeat(hdfs, warehouse, **flags):
@@ -58,9 +62,14 @@ def _settings(**flags):
 
 
 def _scan(auditor):
-    calls, started = namenode_calls(auditor), time.monotonic()
+    calls, cpu, started = namenode_calls(auditor), _server_cpu(), time.monotonic()
     auditor.scan()
-    return Scan(time.monotonic() - started, namenode_calls(auditor) - calls)
+    return Scan(time.monotonic() - started, namenode_calls(auditor) - calls, _server_cpu() - cpu)
+
+
+def _server_cpu():
+    servers = [each for each in psutil.Process().children() if each.name() == "java"]
+    return sum(times.user + times.system for times in (each.cpu_times() for each in servers))
 
 
 def namenode_calls(auditor):

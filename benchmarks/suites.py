@@ -2,19 +2,23 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from itertools import chain
 
 from benchmarks import fsimage, scans, scrape
-from benchmarks.commands import audit_cost, cost_of, module
+from benchmarks.commands import audit_cost, cost_of, in_turns, module
 from benchmarks.daemon import daemon
 from benchmarks.lake import lake
 from benchmarks.measures import Target, show
 from benchmarks.million import million
+from benchmarks.wide import wide
 from benchmarks.worst_cases import worst
 from tests.lab import FULL_SPEED, Hdfs, Metastore, libhdfs_environment
 
 # Ten million files and their blocks.
 LARGE_HEAP = ("-Xmx8g", "-XX:+UseParallelGC")
+# A new Metastore's compiler takes a core to itself for about this many audits. A real one has run for weeks.
+METASTORE_WARM_UPS = 6
 
 
 def live(warehouse, scratch):
@@ -22,10 +26,12 @@ def live(warehouse, scratch):
     with Hdfs(jvm_flags=FULL_SPEED) as hdfs:
         hdfs.load(warehouse.entries())
         path = hdfs.uri + warehouse.path
-        audit_cost(scratch, files, path, runs=1)  # Warms the NameNode's compiler, for every contender.
-        once = show("monitor once PATH", audit_cost(scratch, files, path))
-        bare = show("bare hdfs-native loop", cost_of(module("bare_loop", hdfs.uri, warehouse.path)))
-        ls = show("hdfs dfs -ls -R", cost_of(hdfs.cli_command("dfs", "-ls", "-R", warehouse.path), runs=1))
+        by_path = partial(audit_cost, scratch, files, path)
+        by_loop = partial(cost_of, module("bare_loop", hdfs.uri, warehouse.path))
+        by_ls = partial(cost_of, hdfs.cli_command("dfs", "-ls", "-R", warehouse.path))
+        by_path(runs=1)  # Warms the NameNode's compiler, for every contender.
+        names = "monitor once PATH", "bare hdfs-native loop", "hdfs dfs -ls -R"
+        once, bare, ls = map(show, names, in_turns(by_path, by_loop, by_ls))
         cold, repeat = scans.cold_and_repeat(hdfs, warehouse, targets=path)
         show("cold and repeat scans of PATH", f"{cold}; {repeat}")
         yield Target("Cold path, times faster than -ls -R", ls.seconds / once.seconds, at_least=4)
@@ -35,9 +41,9 @@ def live(warehouse, scratch):
 
         with Metastore(hdfs=hdfs, jvm_flags=FULL_SPEED) as metastore:
             warehouse.register(metastore, hdfs)
-            flags = "--metastore", metastore.uri
-            audit_cost(scratch, files, *flags, runs=2)
-            named = show("monitor once --metastore", audit_cost(scratch, files, *flags))
+            by_name = partial(audit_cost, scratch, files, "--metastore", metastore.uri)
+            by_name(runs=METASTORE_WARM_UPS)
+            named, ls = map(show, ("monitor once --metastore", "hdfs dfs -ls -R"), in_turns(by_name, by_ls))
             cold, repeat = scans.cold_and_repeat(hdfs, warehouse, metastore=metastore.uri)
             show("cold and repeat scans with the Metastore", f"{cold}; {repeat}")
         yield Target("Cold with the Metastore, times faster than -ls -R", ls.seconds / named.seconds, at_least=2.5)
@@ -62,11 +68,11 @@ def peers(warehouse, scratch):
 
 def growth(warehouse, scratch):
     partitions = warehouse.tables * warehouse.partitions
-    wide = replace(warehouse, root="/wide", tables=warehouse.tables * 6, partitions=12, files=5)
+    many = replace(warehouse, root="/many", tables=warehouse.tables * 6, partitions=12, files=5)
     long_ago = warehouse.first_hour - timedelta(hours=partitions)
     deep = replace(warehouse, root="/deep", tables=1, partitions=partitions, files=5, first_hour=long_ago)
     pairs = {
-        "tables": (replace(wide, root="/narrow", tables=wide.tables // 10), wide),
+        "tables": (replace(many, root="/few", tables=many.tables // 10), many),
         "partitions": (replace(deep, root="/shallow", partitions=partitions // 10), deep),
     }
     with Hdfs(jvm_flags=FULL_SPEED) as hdfs:
@@ -76,7 +82,7 @@ def growth(warehouse, scratch):
             small, large = (scans.cold_seconds(hdfs, each) for each in pair)
             show(f"{getattr(pair[0], grown):,} {grown}, and ten times that", f"{small:.2f} s, {large:.2f} s")
             yield Target(f"Ten times the {grown}, times the time", large / small, at_most=12)
-        scrapes = show("scrapes, in seconds", scrape.measure(scratch, hdfs.uri + wide.path))
+        scrapes = show("scrapes, in seconds", scrape.measure(scratch, hdfs.uri + many.path))
         yield Target("Scrape p99, times faster than generate_latest", scrapes.render_slowest / scrapes.p99, at_least=20)
 
 
@@ -119,6 +125,7 @@ SUITES = {
     "worst": worst,
     "daemon": daemon,
     "million": million,
+    "wide": wide,
     "peers": peers,
     "large": large,
     "image": image,

@@ -58,9 +58,9 @@ class BenchWarehouse:
                     )
                 yield f"{directory}/_SUCCESS", 0, closed
 
-    def register(self, metastore, hdfs):
+    def register(self, metastore, hdfs, **definition):
         values = [[f"{hour:%Y-%m-%d}", f"{hour:%H}"] for hour in self.hours]
         metastore.create_database(self.database, f"{hdfs.uri}{self.path}")
         for table in self.table_names:
-            metastore.create_table(self.database, table, f"{hdfs.uri}{self.path}/{table}", ["dt", "hr"])
+            metastore.create_table(self.database, table, f"{hdfs.uri}{self.path}/{table}", ["dt", "hr"], **definition)
             metastore.add_partitions(self.database, table, values)
