@@ -55,7 +55,7 @@ def _advice(view: TableView, latest: float) -> str:
     if view.derived(unfinished_of).stalled_since:
         return view.derived(stall_advice_of).stalled(view)
     attempt = max(view.facts.leftovers, key=lambda each: each.touched, default=None)
-    if attempt and attempt.touched > latest and not attempt.path.startswith("../"):
+    if attempt and attempt.touched > latest and not attempt.is_beside:
         return (
             f"A later load began and has not committed: {attempt.path} was last touched {view.ago(attempt.touched)} "
             "ago. Read the log of that job."

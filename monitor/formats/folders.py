@@ -9,6 +9,8 @@ from monitor.writers.names import STAGING_PARENTS, is_staging_directory
 
 
 class Role(IntEnum):
+    """An integer, since every cached directory hashes one, and a plain Enum does that in Python."""
+
     # The table's root or a level of its partitions, which only its listing can tell apart.
     LEVEL = auto()
     # Known to be a partition, because the Metastore points at it.

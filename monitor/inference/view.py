@@ -42,7 +42,7 @@ class PartitionView(NamedTuple):
     @property
     def order(self) -> tuple[float, float]:
         """Its place in the order of writing."""
-        return self.began, self.contents.first_write or self.facts.modified
+        return self.began, self.first_write
 
 
 def _names_of(facts: TableFacts) -> list[str]:

@@ -152,6 +152,10 @@ class Leftover(NamedTuple):
     # The time of its oldest file.
     oldest: float = 0.0
 
+    @property
+    def is_beside(self) -> bool:
+        return self.path.startswith("../")
+
 
 class Missing(NamedTuple):
     """A registered partition, or with an empty name the table itself, whose directory does not exist."""

@@ -48,7 +48,7 @@ class Settled(NamedTuple):
 
 
 class FolderCache:
-    """For one walk of one table. Entries that it does not ask for are not passed on."""
+    """For one walk of one table. Entries that it does not ask for or keep are not passed on."""
 
     def __init__(
         self,
@@ -86,15 +86,15 @@ class FolderCache:
         self._current[key] = entry
         return Folder(contents, *rest)
 
-    def due(self) -> dict[Key, tuple[Role, float, Folder]]:
-        """The directories that will not be served, as they were last seen."""
-        entries = [(key, self._previous[key]) for key in self._due]
+    def due(self) -> dict[str, tuple[Role, float, Folder]]:
+        """The directories inside the table that will not be served, as they were last seen."""
+        entries = [(key, self._previous[key]) for key in self._due if isinstance(key, str)]
         return {key: (role, time, Folder(contents, *rest)) for key, (time, contents, (role, _, rest)) in entries}
 
-    def keep_all(self) -> int:
-        """Pass on every entry unasked, once it is known that nothing has changed. Returns how many were not due."""
-        self._current = dict(self._previous)
-        return len(self._previous) - len(self._due)
+    def keep_inside(self) -> int:
+        """Pass on the entries inside the table, which are known to be unchanged. Returns how many were not due."""
+        self._current = {key: entry for key, entry in self._previous.items() if isinstance(key, str)}
+        return len(self._current) - len(self._current.keys() & self._due)
 
     def put(self, key: Key, scheme: str, path: str, role: Role, modified: float, folder: Folder) -> Folder:
         """Returns an equal folder, which shares what it can with others."""

@@ -17,6 +17,7 @@ _EMPTY = Folder(Contents())
 
 
 class Seen(NamedTuple):
+    # These two come from the parent's listing, whose hash checks them.
     role: Role
     modified: float
     # Without its subdirectories, whose list would take as much memory as their facts.
@@ -44,7 +45,7 @@ def still_holds(outline: Outline, walker: Walker) -> bool:
     root = walker.root
     if walker.cache.is_cold or not root.folder or _seen(root.role, root.modified, root.folder) != outline[root.path]:
         return False
-    due = {str(key): _seen(*each) for key, each in walker.cache.due().items()}
+    due = {path: _seen(*each) for path, each in walker.cache.due().items()}
     # What is due has seldom changed, so it need not wait for its parent's listing.
     levels = defaultdict(dict, {0: due})
     for path, seen in outline.items():

@@ -80,16 +80,17 @@ class TableVisit:
         before = self._before
         if not before or not before.outline or self._focus:
             return None
-        if self.opening.unread or self.opening.on_disk or self.rules.state != before.facts.state:
+        last = before.facts
+        if self.rules.state != last.state or self.opening.unread != last.unread:
             return None
         registered = Registration(before.compared.registry.entries)
         if not still_holds(before.outline, walker) or self._registered() != registered:
             return None
-        walker.skip()
+        walker.keep_cache()
         settled = walker.cache.settled().entries
         self._outline = {path: seen for path, seen in before.outline.items() if path not in settled}
-        inside = tuple(each for each in before.facts.leftovers if not each.path.startswith("../"))
-        return replace(before.facts, table=self.table, leftovers=inside)
+        inside = tuple(each for each in last.leftovers if not each.is_beside)
+        return replace(last, table=self.table, leftovers=inside)
 
     def _afresh(self, walker: Walker) -> tuple[TableFacts, Walker]:
         walked, first = self._walk(walker), self._registered()
@@ -101,16 +102,14 @@ class TableVisit:
         if (rewalked := self._by_the_right_keys(walked, registration)) is not walked:
             walked = rewalked
             match, metastore_error = comparison.compare(self.table, walked, registration)
-        may_be_gone = self.table.origin != "path" and self._may_be_gone(match, metastore_error)
-        if may_be_gone:
+        if self.table.origin != "path" and self._may_be_gone(match, metastore_error):
             self.current_table()
         match.partitions = list(settle_short_files(match.partitions, self.table, registration))
-        facts = self._facts(match, metastore_error)
-        is_whole = not (self._focus or facts.unread or facts.on_disk or metastore_error or may_be_gone)
         # Directories that only the Metastore leads to are in no listing of the table.
-        can_recheck = is_whole and not match.elsewhere and first == Registration(comparison.entries)
-        self._outline = outline_of(walked.walker) if can_recheck else None
-        return facts, walked.walker
+        is_all_listed = not self._focus and not match.elsewhere
+        had_one_answer = not metastore_error and first.entries == comparison.entries
+        self._outline = outline_of(walked.walker) if is_all_listed and had_one_answer else None
+        return self._facts(match, metastore_error), walked.walker
 
     def _registered(self) -> Registration:
         return self._registration.result() if self._registration else Registration({})

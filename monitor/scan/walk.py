@@ -83,9 +83,9 @@ class Walker:
         self._ahead.update({node.key: (node, result) for node, result in zip(nodes, results, strict=True)})
         return results
 
-    def skip(self) -> None:
+    def keep_cache(self) -> None:
         """Leave the cache as a walk would, where `look_ahead` has shown that nothing has changed."""
-        self.meter.add("cache", "hit", self.cache.keep_all())
+        self.meter.add("cache", "hit", self.cache.keep_inside())
         self.meter.add("cache", "miss", len(self._ahead))
         self._list([node for node, _ in self._ahead.values()])
 

@@ -151,7 +151,7 @@ class _Scan(Generic[Head]):
             description = replace(description, own=ledger.describe_own(times))
         partitions = partitions_of(ledger, times, policy.small_file_warning)
         tallies = Disk(*(disk.tally(uses[use]) for use in Disk._fields))
-        staging = [each for each in walked.leftovers if not each.path.startswith("../")]
+        staging = [each for each in walked.leftovers if not each.is_beside]
         staged = Tally(sum(each.files for each in staging), sum(each.size for each in staging))
         state = LakeState(
             description=description,
