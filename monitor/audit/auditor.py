@@ -183,11 +183,18 @@ class Auditor:
         for name in self._results.keys() - results.keys():
             last = self._results[name]
             if last.table.location in inventory.vanished:
-                last = gone.newly_gone(last, self.settings, now)
+                last = gone.newly_gone(self._with_stored_facts(last, now), self.settings, now)
             if kept := gone.still_gone(last, self.settings, now):
                 results[name] = kept
         self._results, self._errors = results, list(dict.fromkeys(inventory.errors))
         self._metastore_up = not self._metastore.down if self._metastore else None
+
+    def _with_stored_facts(self, result: TableResult, now: float) -> TableResult:
+        """For a table that was last read before a restart."""
+        memory = self._store.memory(result.name) if self._store and not result.view else None
+        if not memory:
+            return result
+        return replace(result, view=TableView(memory.facts, result.policy, self.settings.zone, now))
 
     def _audit(self, table: Table, focus: str | None) -> None:
         name, started = table.full_name, time.monotonic()

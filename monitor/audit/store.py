@@ -134,7 +134,7 @@ class Store:
         except Exception as error:  # Bytes that are not ours can fail to decode in any way.
             if not self._has_complained:
                 self._has_complained = True
-                log.warning("cannot use the cache %s, which costs a cold scan: %s", self._file, error)
+                log.warning("cannot use the cache %s, which can cost a cold scan: %s", self._file, error)
 
 
 def _key(name: str) -> bytes:

@@ -166,3 +166,15 @@ def test_every_format_and_finding_of_the_demo_survives_a_restart(tmp_path, caplo
     assert reports[0] == reports[1]
     assert auditor.meter.totals("cache")["hit"] > 0
     assert COMPLAINT not in caplog.text
+
+
+@pytest.mark.parametrize(("age", "severity", "ending"), [(1, "warning", "it was being written"), (100, "info", "UTC")])
+def test_a_table_removed_during_a_restart_is_judged_by_its_stored_facts(tmp_path, age, severity, ending):
+    table = nightly_table(Warehouse(with_metastore=False), range(age, age + 14))
+    restart(table, tmp_path)
+    table.audit()
+    restart(table, tmp_path)
+    table.storage.remove(table.root, NOON)
+    [finding] = table.audit().findings
+    assert (finding.reason, finding.severity) == ("table-missing", severity)
+    assert finding.message.endswith(ending)
