@@ -1,6 +1,5 @@
 """The parent's side: cuts work into batches, and hands them to workers."""
 
-import queue
 import threading
 from collections import deque
 from collections.abc import Callable, Collection, Sequence
@@ -13,6 +12,7 @@ from monitor.model.meter import Meter
 from monitor.storage.interface import Source, Storage
 from monitor.storage.places import Resolve
 from monitor.workers.crew import Crew
+from monitor.workers.lanes import Lanes
 from monitor.workers.messages import Batch
 from monitor.workers.server import Server
 
@@ -40,9 +40,7 @@ class Pool:
         self._servers: dict[Location, Server] = {}
         self._lock = threading.Lock()
         self._senders = ThreadPoolExecutor(limits.calls_in_flight, thread_name_prefix="lane")
-        self._free_lanes: queue.SimpleQueue[int] = queue.SimpleQueue()
-        for lane in range(limits.calls_in_flight):
-            self._free_lanes.put(lane)
+        self._lanes = Lanes(limits.calls_in_flight)
 
     def map(
         self,
@@ -73,7 +71,7 @@ class Pool:
                 done += len(chunk)
                 work = [(items[i][0].path, items[i][1]) for i in chunk]
                 batch = Batch(location.filesystem, task, work, shared, server.batch_seconds)
-                if len(chunk) == len(items) and not self._free_lanes.empty():
+                if len(chunk) == len(items):
                     return self._run(batch, server)  # Handing a lone batch to another thread costs more than its calls.
                 queued.append((chunk, self._senders.submit(self._run, batch, server)))
                 collect(leave=self._limits.calls_in_flight)
@@ -106,7 +104,7 @@ class Pool:
             return self._servers[root]
 
     def _run(self, batch: Batch, server: Server) -> list[Any]:
-        lane = self._free_lanes.get()
+        lane = self._lanes.ask().result()
         results: list[Any] = []
         try:
             # A server that has slowed since the batch was cut gets it in smaller pieces.
@@ -118,7 +116,7 @@ class Pool:
             self._meter.record_calls(server.label, 0, 0.0, errors=1)
             results += [error] * (len(batch.items) - len(results))
         finally:
-            self._free_lanes.put(lane)
+            self._lanes.give_back(lane)
         return results
 
     def _deliver(self, batch: Batch, server: Server, number: int) -> list[Any]:
