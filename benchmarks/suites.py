@@ -17,8 +17,8 @@ from tests.lab import FULL_SPEED, Hdfs, Metastore, libhdfs_environment
 
 # Ten million files and their blocks.
 LARGE_HEAP = ("-Xmx8g", "-XX:+UseParallelGC")
-# A new Metastore's compiler takes a core to itself for about this many audits. A real one has run for weeks.
-METASTORE_WARM_UPS = 6
+# A new server's compiler takes a core to itself for about this many audits. A real one has run for weeks.
+NAMENODE_WARM_UPS, METASTORE_WARM_UPS = 3, 6
 
 
 def live(warehouse, scratch):
@@ -29,7 +29,7 @@ def live(warehouse, scratch):
         by_path = partial(audit_cost, scratch, files, path)
         by_loop = partial(cost_of, module("bare_loop", hdfs.uri, warehouse.path))
         by_ls = partial(cost_of, hdfs.cli_command("dfs", "-ls", "-R", warehouse.path))
-        by_path(runs=1)  # Warms the NameNode's compiler, for every contender.
+        by_path(runs=NAMENODE_WARM_UPS)
         names = "monitor once PATH", "bare hdfs-native loop", "hdfs dfs -ls -R"
         once, bare, ls = map(show, names, in_turns(by_path, by_loop, by_ls))
         cold, repeat = scans.cold_and_repeat(hdfs, warehouse, targets=path)
