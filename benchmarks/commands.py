@@ -67,13 +67,15 @@ def _run(command, output, env):
     with open(output, "wb") as stdout:  # noqa: PTH123
         started = time.monotonic()
         process = subprocess.Popen([str(word) for word in command], stdout=stdout, stderr=subprocess.PIPE, env=env)
-    root, peak = psutil.Process(process.pid), 0
+    root, children, peak = psutil.Process(process.pid), set(), 0
     while True:
         try:
             _, complaints = process.communicate(timeout=SAMPLE_SECONDS)
             break
         except subprocess.TimeoutExpired:
             with suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_full_info().pss for each in (root, *root.children(recursive=True))))
+                # A child that is just starting shares its parent's memory, which would count twice.
+                earlier, children = children, set(root.children(recursive=True))
+                peak = max(peak, sum(each.memory_full_info().pss for each in (root, *(earlier & children))))
     assert process.returncode == 0, complaints.decode()
     return Cost(time.monotonic() - started, peak / 1e6)
