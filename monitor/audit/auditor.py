@@ -5,7 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, as_completed
+from concurrent.futures import Future, wait
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -33,6 +33,8 @@ from monitor.workers.pool import Pool
 GC_THRESHOLDS = (20_000, 2, 50)
 # What a repeat scan takes, when it shares the process with others.
 SECONDS_PER_PARTITION = 0.001
+# Waking for each table instead would be a twentieth of a repeat scan's work.
+PROGRESS_SECONDS = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -92,10 +94,12 @@ class Auditor:
         started = time.monotonic()
         tables, any_due = self._claim(is_due)
         on_progress(0, len(tables))
-        futures = [self._enqueue(table, last, focus) for table, last in tables]
-        for done, future in enumerate(as_completed(futures), start=1):
-            future.result()
-            on_progress(done, len(tables))
+        unfinished = {self._enqueue(table, last, focus) for table, last in tables}
+        while unfinished:
+            finished, unfinished = wait(unfinished, PROGRESS_SECONDS)
+            for future in finished:
+                future.result()
+            on_progress(len(tables) - len(unfinished), len(tables))
         with self._lock:
             self._metastore_up = not self._metastore.down if self._metastore else None
             # A scan that leaves the work to an earlier one must not hide that the earlier one has not ended.

@@ -33,8 +33,12 @@ def next_refresh(key: str, now: float, period: float) -> float:
 def _due_among(keys: Iterable[Key], root: Location, since: float, now: float, period: float) -> set[Key]:
     """The keys whose phase has come round. This is `next_refresh` for a million of them at a time."""
     seed, scale = zlib.crc32(f"{root.path}/".encode(errors="surrogateescape")), period / 2**32
-    phases = ((key, zlib.crc32(str(key).encode(errors="surrogateescape"), seed) * scale) for key in keys)
-    return {key for key, phase in phases if period - (since - phase) % period <= now - since}
+    threshold = period - (now - since)
+    return {
+        key
+        for key in keys
+        if (since - zlib.crc32(str(key).encode("utf-8", "surrogateescape"), seed) * scale) % period >= threshold
+    }
 
 
 class Settled(NamedTuple):
