@@ -30,6 +30,8 @@ SERVER_SETTINGS = DATABASE | {
     "hive.metastore.schema.verification": False,
     "hive.metastore.server.min.threads": 4,
     "hive.stats.autogather": False,
+    # A NameNode restarts faster than the default 10 s, and the first call on a stale connection fails.
+    "ipc.client.connection.maxidletime": 500,
     # Housekeeping needs the transaction tables, whose SQL is not in Hive's jars.
     "metastore.housekeeping.leader.election": "host",
     "metastore.housekeeping.leader.hostname": "nobody",

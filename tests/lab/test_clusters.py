@@ -40,3 +40,12 @@ def test_hadoop_counts_a_loaded_warehouse():
         hdfs.load(warehouse.entries())
         _, files, size, _ = hdfs.cli("dfs", "-count", warehouse.path).split()
     assert (int(files), int(size)) == (2 * 3 * (4 + 1), 2 * 3 * 4 * (200 << 20))
+
+
+def test_a_metastore_outlives_a_restart_of_its_namenode():
+    with Hdfs() as hdfs, Metastore(hdfs=hdfs) as metastore:
+        metastore.create_database("before")
+        hdfs.kill()
+        hdfs.start()
+        metastore.create_database("after")
+        assert hdfs.client.get_file_info("/warehouse/after.db").isdir
