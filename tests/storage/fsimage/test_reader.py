@@ -108,7 +108,7 @@ def test_an_image_that_was_gzipped_whole_is_the_same_image(tmp_path):
         indexed(packed[:-30], tmp_path)
 
 
-@pytest.mark.parametrize("data", [b"", b"HDFS", b"/a\t3", gzip.compress(b"/a\t3"), b"\x1f\x8b broken"])
+@pytest.mark.parametrize("data", [b"", b"HDFS", b"/a\t3", gzip.compress(b"/a\t3", mtime=0), b"\x1f\x8b broken"])
 def test_other_files_are_not_taken_for_images(data):
     assert not is_image(io.BufferedReader(io.BytesIO(data)))
 
