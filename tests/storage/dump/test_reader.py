@@ -129,7 +129,7 @@ def test_a_name_in_another_encoding_still_counts():
         (OIV.replace("05-20 12:00", "02-30 12:00"), "line 3 has an impossible time"),
         (LS.replace(" /wh", " hdfs://a/wh") + LS.replace(" /wh", " hdfs://b/wh"), "one filesystem at a time"),
         (LS + "x" * 70_000, "line 4 is over the limit"),
-        (gzip.compress(LS.encode())[:-12], "damaged or unfinished gzip"),
+        (gzip.compress(LS.encode(), mtime=0)[:-12], "damaged or unfinished gzip"),
         (LS.replace("\n", "\r"), "with CR alone"),
         (LS.encode("utf-16"), "is UTF-16"),
     ],
