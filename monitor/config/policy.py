@@ -9,7 +9,7 @@ from pydantic import Field, PositiveInt, ValidationInfo, field_validator
 
 from monitor.config.section import Section
 from monitor.config.spelling import suggestion
-from monitor.config.values import Duration, LabelName, LabelSource, Period, Size, TimeOfDay, Zone
+from monitor.config.values import DataAge, Duration, LabelName, LabelSource, LeftoverAge, Period, Size, TimeOfDay, Zone
 from monitor.model.facts import MIB
 from monitor.model.records import TableRecord
 from monitor.model.tables import Table
@@ -34,7 +34,7 @@ class Policy(Section):
     quiet_period: Duration = 30 * MINUTE
     commit_grace: Duration = 15 * MINUTE
     history_after: Period = 7 * DAY
-    dormant_after: Period | None = None
+    dormant_after: DataAge | None = None
 
     small_file_warning: Size = 20 * MIB
     small_file_critical: Size = 5 * MIB
@@ -57,8 +57,8 @@ class Policy(Section):
     ready_by: TimeOfDay | None = None
     min_load_ratio: float = Field(default=0.1, ge=0, lt=1)
     batch_grace: Duration = 2 * HOUR
-    leftover_after: Duration = DAY
-    retention: Period | None = None
+    leftover_after: LeftoverAge = DAY
+    retention: DataAge | None = None
 
     compaction_overdue: Duration = DAY
     acid_max_deltas: PositiveInt = 10
@@ -71,7 +71,7 @@ class Policy(Section):
     lake_max_delete_files: PositiveInt = 100
     lake_max_expired_snapshots: PositiveInt = 50
     lake_max_metadata_files: PositiveInt = 100
-    lake_orphan_after: Period = 3 * DAY
+    lake_orphan_after: LeftoverAge = 3 * DAY
     paimon_hidden_after: Period = HOUR
     spark_catalog: str | None = None
 

@@ -3,7 +3,7 @@
 from pydantic import Field, PositiveInt
 
 from monitor.config.section import Section
-from monitor.config.values import Duration, Period, Strings
+from monitor.config.values import DataAge, Duration, Period, Strings
 from monitor.model.text import DAY, MINUTE
 
 
@@ -13,7 +13,7 @@ class UsageSettings(Section):
     team_label: str = "team"
     quotas: Strings = ()
     scratch: Strings = ()
-    scratch_after: Period = 7 * DAY
+    scratch_after: DataAge = 7 * DAY
 
     # The daemon's survey. An interval of zero turns it off.
     interval: Duration = DAY

@@ -9,7 +9,7 @@ from cronsim import CronSim, CronSimError
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
 from monitor.config.spelling import suggestion
-from monitor.model.text import DAY, HOUR, MINUTE
+from monitor.model.text import DAY, HOUR, MINUTE, duration
 
 _NUMBER = r"\d+(?:\.\d+)?|\.\d+"
 _SIZE = re.compile(rf"({_NUMBER})\s*(?:([kmgtp])(?:i?b)?|(b|bytes?))?")
@@ -50,6 +50,9 @@ def parse_size(value: object) -> int:
 
 
 def parse_duration(value: object) -> float:
+    if months := re.search(rf"({_NUMBER})\s*M(?![a-zA-Z])", str(value)):
+        days = f"{float(months[1]) * 30:g}"
+        raise ValueError(f"{value!r} could mean months or minutes; write {days}d or {months[1]} min")
     text = str(value).strip().lower()
     if text == "0":
         return 0.0
@@ -62,6 +65,20 @@ def parse_duration(value: object) -> float:
     if seconds > LONGEST_DURATION:
         raise ValueError(f"{value!r} is over the limit of ten years")
     return seconds
+
+
+def _removal_delay(floor: float, example: str) -> AfterValidator:
+    """For a setting that says when data may be removed, where a slip in the unit would offer live data."""
+
+    def check(seconds: float) -> float:
+        if seconds < floor:
+            raise ValueError(
+                f"{duration(seconds)} is too short for a setting that leads to removals; "
+                f"write {duration(floor)} or more, like {example} (m means minutes, and there is no unit for months)"
+            )
+        return seconds
+
+    return AfterValidator(check)
 
 
 def parse_zone(value: object) -> ZoneInfo:
@@ -142,6 +159,8 @@ def _comma_list(value: object) -> object:
 Size = Annotated[int, BeforeValidator(parse_size), Field(gt=0)]
 Duration = Annotated[float, BeforeValidator(parse_duration)]
 Period = Annotated[Duration, Field(gt=0)]
+DataAge = Annotated[Duration, _removal_delay(DAY, "180d")]
+LeftoverAge = Annotated[Duration, _removal_delay(HOUR, "3d")]
 Zone = Annotated[ZoneInfo, PlainValidator(parse_zone)]
 Address = Annotated[tuple[str, int], PlainValidator(parse_address)]
 Cron = Annotated[str, AfterValidator(_cron)]

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from monitor.config.loader import load
 from monitor.config.values import parse_address, parse_duration, parse_metastore_uri, parse_size, parse_zone
+from monitor.model.errors import UsageError
 
 MIB = 1 << 20
 
@@ -69,3 +71,25 @@ def test_any_text_is_read_or_quoted_in_the_error(parse, text):
         assert parse(text) is not None
     except ValueError as error:
         assert repr(text) in str(error)
+
+
+@pytest.mark.parametrize("text", ["6M", "6 M", "1.5M", "1d6M"])
+def test_a_capital_m_is_ambiguous(text):
+    with pytest.raises(ValueError, match=r"months or minutes; write \d+d or [\d.]+ min"):
+        parse_duration(text)
+
+
+@pytest.mark.parametrize(
+    ("section", "name", "floor"),
+    [
+        *(("defaults", name, "24 h") for name in ("retention", "dormant_after")),
+        *(("defaults", name, "1 h") for name in ("leftover_after", "lake_orphan_after")),
+        ("usage", "scratch_after", "24 h"),
+    ],
+)
+def test_a_setting_that_leads_to_removals_has_a_floor(section, name, floor, tmp_path):
+    (file := tmp_path / "monitor.yml").write_text(f"{section}: {{{name}: {floor}}}")
+    load(file)
+    file.write_text(f"{section}: {{{name}: 6m}}")
+    with pytest.raises(UsageError, match=f"{name}.*6 min is too short.*write {floor} or more"):
+        load(file)
