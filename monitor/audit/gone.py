@@ -64,9 +64,14 @@ def _concern(last: TableResult, now: float) -> str | None:
         return f"it had findings: {', '.join(checks)}"
     if not last.view:
         return "it had not been read"
-    written = [each.contents.last_write for each in last.partitions]
-    begun = [pile.newest for each in last.partitions for pile in each.contents.unfinished]
-    return "it was being written" if now - max(written + begun, default=0) < last.policy.history_after else None
+    # A scan that the move interrupted saw little or nothing, so what earlier scans saw counts too.
+    facts = last.view.facts
+    contents = [each.contents for each in (*facts.partitions, *facts.remembered)]
+    written = [each.last_write for each in contents]
+    begun = [pile.newest for each in contents for pile in each.unfinished]
+    if now - max([*written, *begun, last.view.seen_active]) < last.policy.history_after:
+        return "it was being written"
+    return "it had not been read in full" if facts.unread and not facts.remembered else None
 
 
 def _log(result: TableResult) -> None:

@@ -103,6 +103,9 @@ class Store:
 
     def _open(self) -> sqlite3.Connection:
         self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # SQLite gives its side files the mode of this one.
+        self._file.touch(mode=0o600)
+        self._file.chmod(0o600)
         origin = f"{code_version()} {sorted(self._settings.metastore.uris)} {self._settings.metastore.catalog}"
         database = sqlite3.connect(self._file, isolation_level=None, check_same_thread=False)
         try:

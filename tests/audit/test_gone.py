@@ -126,3 +126,24 @@ def test_a_table_that_goes_just_after_it_is_found_leaves_the_audit_incomplete(ba
     later = table.storage.before_listing
     later["/wh/ods.db/orders"] = lambda: table.remove(table.root)
     assert not bare.audit().complete
+
+
+@pytest.mark.parametrize("was_scanned", [True, False])
+def test_a_table_that_is_moved_away_during_its_scan_is_a_warning(bare, was_scanned):
+    table = nightly_table(bare)
+    if was_scanned:
+        table.audit()
+        table.load(day(14), NOON)
+    bare.storage.before_listing[table.path(day(14))] = lambda: table.rename(table.root, "/trash/it")
+    bare.audit()
+    assert table.alarms() == {MISSING}
+
+
+def test_a_table_that_is_emptied_just_before_it_goes_is_a_warning(bare):
+    table = nightly_table(bare)
+    table.audit()
+    for back in range(1, 15):
+        table.remove(day(back))
+    table.audit()
+    table.remove(table.root)
+    assert table.alarms() == {MISSING}

@@ -178,3 +178,12 @@ def test_a_table_removed_during_a_restart_is_judged_by_its_stored_facts(tmp_path
     [finding] = table.audit().findings
     assert (finding.reason, finding.severity) == ("table-missing", severity)
     assert finding.message.endswith(ending)
+
+
+def test_the_cache_is_private_in_a_folder_that_is_not(tmp_path):
+    tmp_path.chmod(0o755)
+    (tmp_path / "warehouse-monitor-0.sqlite").touch(0o644)
+    table = nightly_table(Warehouse())
+    restart(table, tmp_path)
+    table.audit()
+    assert {file.stat().st_mode & 0o777 for file in tmp_path.iterdir()} == {0o600}
