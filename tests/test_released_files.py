@@ -1,6 +1,7 @@
 """What users stored with release 0.1.0 still opens, whole. That release wrote the files in tests/data/released."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 from monitor.audit.baseline import compare
@@ -8,7 +9,10 @@ from monitor.audit.saved_report import read_report
 from monitor.checks.known import REASON_NAMES
 from monitor.config.loader import load
 from monitor.report import digest, json_report
+from monitor.report.usage.document import document
+from monitor.usage.growth import Growth, read_baseline
 from tests.support.released import released_warehouse
+from tests.usage.support import fill, usage
 
 RELEASED = Path(__file__).parent / "data" / "released"
 
@@ -43,3 +47,15 @@ def test_its_report_is_a_baseline_in_which_every_finding_is_recognised():
 def test_todays_report_has_every_field_of_its_report():
     today = json.loads(json_report.render(released_warehouse().audit(), with_partitions=True))
     assert list(differences(json.loads((RELEASED / "report.json").read_text()), today, False)) == []
+
+
+def test_its_usage_report_is_a_baseline_and_todays_has_every_field_of_it():
+    warehouse = released_warehouse()
+    fill(warehouse, "/wh/dwd.db/dropped")
+    found = usage(warehouse)
+    saved, today = json.loads((RELEASED / "usage.json").read_text()), document(found)
+    assert saved.keys() <= today.keys()
+    assert saved["reclaim"][0].keys() <= today["reclaim"][0].keys()
+    grown = document(replace(found, growth=Growth(read_baseline(RELEASED / "usage.json"), found.as_of + 86400)))
+    rows = [grown["total"], *(row for rows in grown["groups"].values() for row in rows if row["name"] != "etl")]
+    assert {row["growth"]["inodes"] for row in rows if row["inodes"]} == {0}

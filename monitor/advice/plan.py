@@ -4,9 +4,9 @@ from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from monitor.checks.known import reason_of
-from monitor.fixes.planner import Omission, Planner, Step
-from monitor.fixes.rewrites import Owners, owners_of
+from monitor.fixes.planner import WITHHELD, Omission, Planner, Step
 from monitor.fixes.statements import Dialect
+from monitor.fixes.targets import Obstacles, Withheld
 from monitor.inference.view import TableView
 from monitor.model.findings import Finding
 
@@ -22,32 +22,44 @@ class Plan(NamedTuple):
     omissions: Sequence[Omission]
     # By the table's name.
     views: Mapping[str, TableView]
+    # Each of these is among the omissions too.
+    withheld: Sequence[Withheld] = ()
 
 
 def plan_of(
     tables: Sequence[tuple[TableView, Sequence[Finding]]],
     dialect: Dialect,
     budget: int | None,
+    obstacles: Obstacles,
     *,
     min_gain: int = 1,
     compaction_only: bool = False,
     dormant: Container[str] = (),
 ) -> Plan:
-    """The `dormant` tables get no steps, but still keep other tables from rewriting their files."""
+    """Plan every table but the `dormant` ones. `obstacles` is asked once, about all that the steps would destroy."""
     found: list[Step] = []
     omissions: list[Omission] = []
-    owners = owners_of(view for view, _ in tables)
+    withheld: list[Withheld] = []
     for view, findings in tables:
         if findings and view.table.full_name in dormant:
             omissions.append(Omission(view.table.full_name, None, "dormant", DORMANT))
         elif view.table.location:
-            planner = Planner(view, view.table.location, dialect, owners)
+            planner = Planner(view, view.table.location, dialect)
             _plan_table(planner, [each for each in findings if reason_of(each).merges or not compaction_only])
             found += planner.steps
             omissions += planner.omissions
+            withheld += planner.withheld
 
-    steps = [step for step in found if not step.removes_files and not step.maintains]
-    compactions = [step for step in found if step.removes_files]
+    harmless: list[Step] = []
+    for step, item in zip(found, _withheld_among(found, obstacles), strict=True):
+        if item:
+            withheld.append(item)
+            omissions.append(omission_of(step, f"{WITHHELD}{item.reason}"))
+        else:
+            harmless.append(step)
+
+    steps = [step for step in harmless if step.kind == "repair"]
+    compactions = [step for step in harmless if step.kind == "compaction"]
     spent = 0
     # What is commented out takes only the budget that is left.
     for step in sorted(compactions, key=lambda step: (bool(step.risk), step.rewrites_bytes / step.removes_files)):
@@ -58,19 +70,37 @@ def plan_of(
         else:
             spent += step.rewrites_bytes
             steps.append(step)
-    steps += [step for step in found if step.maintains]
-    return Plan(dialect, budget, steps, omissions, {view.table.full_name: view for view, _ in tables})
+    steps += [step for step in harmless if step.kind == "maintenance"]
+    views = {view.table.full_name: view for view, _ in tables}
+    return Plan(dialect, budget, steps, omissions, views, list(dict.fromkeys(withheld)))
 
 
-def first_steps(view: TableView, findings: Sequence[Finding], owners: Owners, count: int) -> tuple[Plan, bool]:
-    """The start of one table's plan for Spark, and whether there is more. `owners` are those of all tables."""
+def _withheld_among(steps: Sequence[Step], obstacles: Obstacles) -> list[Withheld | None]:
+    """For each step, the first of its targets that must be left alone."""
+    targets = [(position, target) for position, step in enumerate(steps) for target in step.destroys]
+    reasons = obstacles([target for _, target in targets]) if targets else []
+    found: list[Withheld | None] = [None] * len(steps)
+    for (position, target), reason in zip(targets, reasons, strict=True):
+        if reason and not found[position]:
+            step = steps[position]
+            kind = "leftover" if step.kind == "repair" else step.kind
+            found[position] = Withheld(kind, target.location, step.table, reason)
+    return found
+
+
+def first_steps(view: TableView, findings: Sequence[Finding], count: int) -> tuple[Plan, bool]:
+    """The start of one table's plan for Spark, and whether there is more.
+
+    An audit does not look for signs of use, so the steps that destroy files are left to `monitor plan`.
+    """
     assert view.table.location
-    planner = Planner(view, view.table.location, "spark", owners)
+    planner = Planner(view, view.table.location, "spark")
     planner.enough = count + 1
     _plan_table(planner, findings)
-    is_cut = len(planner.steps) > count
+    steps = [step for step in planner.steps if not step.destroys][:count]
+    is_cut = len(steps) < len(planner.steps)
     omissions = [] if is_cut else planner.omissions
-    return Plan("spark", None, planner.steps[:count], omissions, {view.table.full_name: view}), is_cut
+    return Plan("spark", None, steps, omissions, {view.table.full_name: view}), is_cut
 
 
 def capped(plan: Plan, max_statements: int | None) -> Plan:
@@ -86,12 +116,12 @@ def capped(plan: Plan, max_statements: int | None) -> Plan:
 
 
 def statements_in(sql: Sequence[str]) -> int:
-    """Settings cost nothing, and so do not count."""
-    return sum(1 for statement in sql if not statement.startswith(("SET ", "RESET ")))
+    """Settings and refreshes cost nothing, and so do not count."""
+    return sum(1 for statement in sql if not statement.startswith(("SET ", "RESET ", "REFRESH ")))
 
 
 def omission_of(step: Step, reason: str) -> Omission:
-    kind = "small-files" if step.removes_files else "maintenance" if step.maintains else "repair"
+    kind = "small-files" if step.kind == "compaction" else step.kind
     return Omission(step.table, step.partition, kind, reason, step.removes_files, step.rewrites_bytes)
 
 

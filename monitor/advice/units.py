@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from monitor.advice.plan import OVER_THE_CAP, Plan, omission_of, statements_in
 from monitor.fixes import batches
 from monitor.fixes.merging import codec_note
-from monitor.fixes.planner import Omission, Step
-from monitor.fixes.statements import SESSION_SETTINGS
+from monitor.fixes.planner import Kind, Omission, Step
+from monitor.fixes.statements import session_settings
 from monitor.model import text
 
-Kind = Literal["repair", "compaction", "maintenance"]
 TOUCH = "hdfs dfs -touchz "
 
 
@@ -49,14 +48,14 @@ class Schedule(NamedTuple):
 
 def schedule_of(plan: Plan, partitions_per_unit: int, max_statements: int | None) -> Schedule:
     safe = [step for step in plan.steps if not step.risk]
-    repairs = [step for step in safe if not step.removes_files and not step.maintains]
-    compactions = [step for step in safe if step.removes_files]
+    repairs = [step for step in safe if step.kind == "repair"]
+    compactions = [step for step in safe if step.kind == "compaction"]
     # These steps have about one statement each, so a small cap still takes some.
     size = min(partitions_per_unit, max_statements or partitions_per_unit)
     candidates = [
         *_plain_units(plan, "repair", repairs, size),
         *_compaction_units(plan, compactions, repairs, partitions_per_unit),
-        *_plain_units(plan, "maintenance", [step for step in safe if step.maintains], size),
+        *_plain_units(plan, "maintenance", [step for step in safe if step.kind == "maintenance"], size),
     ]
     units, omissions, used = [], list(plan.omissions), 0
     for unit in candidates:
@@ -118,7 +117,7 @@ def _groups(keyed: Sequence[tuple[object, Step]], size: int) -> list[list[Step]]
 
 
 def _unit(plan: Plan, kind: Kind, summary: str, steps: list[Step], sql: list[str]) -> Unit:
-    settings = [f"SET {setting};" for setting in SESSION_SETTINGS[plan.dialect]]
+    settings = session_settings(plan.dialect, [plan.views[steps[0].table]])
     shell = _joined([line for step in steps for line in step.shell])
     return Unit(kind, summary, steps, [*settings, *sql] if sql else [], shell)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from monitor import formats
+from monitor.formats.hive import SYMLINKS
 from monitor.layouts.codecs import codec_in_properties
 from monitor.model.location import Location
 from monitor.model.records import Definition, TableRecord
@@ -32,6 +33,8 @@ def table_from(record: TableRecord, default_filesystem: Location | None) -> Tabl
         file_format=_file_format(definition.file_description),
         codec=codec_in_properties(_file_format(definition.file_description), record),
         buckets=definition.buckets,
+        traits=definition.traits,
+        drop_deletes=_drop_deletes(record),
         origin=definition.origin,
         owner=record.owner,
         changed_at=float(changed_at) if changed_at.isdecimal() and len(changed_at) <= 10 else 0.0,
@@ -74,6 +77,13 @@ def _definition_of(record: TableRecord) -> Definition:
     return definition
 
 
+def _drop_deletes(record: TableRecord) -> bool:
+    """The Metastore goes by the property EXTERNAL, and engines by the type. A storage handler decides for itself."""
+    is_external = record.kind == "EXTERNAL_TABLE" and record.parameter("external").lower() == "true"
+    purges = record.parameter("external.table.purge").lower() == "true"
+    return not is_external or purges or bool(record.parameter("storage_handler"))
+
+
 def _skip_reason(table: Table, record: TableRecord, provider: str) -> str | None:
     if record.kind == "VIRTUAL_VIEW" or record.parameter("table_type").lower().endswith("-view"):
         return "a view has no files"
@@ -82,7 +92,7 @@ def _skip_reason(table: Table, record: TableRecord, provider: str) -> str | None
             return f"its data is kept by {handler.rpartition('.')[2]}, not in files"
         if provider not in _FILE_PROVIDERS and not _file_format(provider):
             return f"its data is kept by the {provider} connector, not in files"
-        if record.input_format.endswith("SymlinkTextInputFormat"):
+        if SYMLINKS in table.traits:
             return "its files are manifests that point at other files"
     if not table.location or table.location.path.endswith("-__PLACEHOLDER__"):
         return "it has no location"

@@ -20,6 +20,7 @@ def table_record(table: Any) -> TableRecord:
         buckets=max((storage and storage.numBuckets) or 0, 0),
         parameters=dict(table.parameters or {}),
         serde_parameters=dict((storage and storage.serdeInfo and storage.serdeInfo.parameters) or {}),
+        view_text=f"{table.viewExpandedText or ''} {table.viewOriginalText or ''}".strip(),
     )
 
 

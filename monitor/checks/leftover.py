@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from monitor.checks import base
-from monitor.fixes.planner import Planner, Step, hdfs_command
+from monitor.fixes.planner import Planner, Step
 from monitor.inference.unfinished import USUAL_GAPS_IN_A_STALL
 from monitor.inference.view import PartitionView, TableView
 from monitor.inference.writer import writer_of
@@ -95,19 +95,20 @@ def _abandoned(view: TableView, leftover: Leftover, staging: _Staging) -> Findin
         "path": leftover.path,
         "files": leftover.files if leftover.measured else None,
         "reclaimable_bytes": leftover.size if leftover.measured else None,
-        "may_delete": advice.may_delete_staging,
+        "may_delete": advice.may_delete_staging(staging.name),
     }
     held = f"{text.size(leftover.size)} in {text.count(leftover.files, 'file')} to reclaim"
     message = f"{staging.name} has been untouched for {view.ago(leftover.touched)}"
     message += f"; {held if leftover.measured else 'it could not be read'}"
-    return Finding("leftover", "staging", "warning", staging.directory, message, advice.staging, evidence)
+    fix = advice.staging_advice(staging.name)
+    return Finding("leftover", "staging", "warning", staging.directory, message, fix, evidence)
 
 
 def _delete(planner: Planner, finding: Finding) -> Iterator[Step]:
     if finding.evidence["may_delete"]:
         location = location_of(planner.view, planner.root, str(finding.evidence["path"]))
-        risk = "deletes the output of a job that failed, or that is still running"
-        yield planner.step(finding.partition, finding.message, shell=[hdfs_command("-rm -r", location)], risk=risk)
+        risk = "removes the output of a job that failed; make sure that the job was run again"
+        yield planner.removal(finding, finding.message, [location], planner.view.policy.leftover_after, risk)
 
 
 CHECK = base.Check(

@@ -13,7 +13,7 @@ from monitor.model.findings import Finding
 
 EXPIRED = "A retention job probably deletes the files only. Drop these partitions, and have the job drop them too."
 PARTITIONS_PER_STATEMENT = 100
-RISK = "forgets the partition, and on a managed table deletes its files if they come back; look in .Trash first"
+RISK = "forgets the partition; look for its files in .Trash first"
 
 
 def run(view: TableView) -> Iterator[Finding]:
@@ -45,14 +45,15 @@ def run(view: TableView) -> Iterator[Finding]:
 
 def _drop(planner: Planner, finding: Finding) -> Iterator[Step]:
     for name in planner.view.derived(_missing_names).get((finding.partition, finding.evidence["location"]), ()):
-        statement = statements.drop_partitions(planner.dialect, planner.view.table, [name])
-        yield planner.step(finding.partition, finding.message, [statement], risk=RISK)
+        drop = statements.drop_empty_partitions(planner.dialect, planner.view.table, [name])
+        yield planner.step(finding.partition, finding.message, drop, risk=RISK)
 
 
 def _drop_expired(planner: Planner, finding: Finding) -> Iterator[Step]:
     names = [each.name for each in planner.view.derived(expired_on_disk)]
     groups = batches(names, PARTITIONS_PER_STATEMENT)
-    drops = [statements.drop_partitions(planner.dialect, planner.view.table, batch) for batch in groups]
+    table = planner.view.table
+    drops = [each for batch in groups for each in statements.drop_empty_partitions(planner.dialect, table, batch)]
     yield planner.step(None, finding.message, drops, risk=RISK)
 
 

@@ -7,12 +7,13 @@ from monitor.fixes.leases import lease_command
 from monitor.fixes.planner import Planner, Step, hdfs_command
 from monitor.fixes.quoting import glob, shell_word
 from monitor.formats.judging import Scope
-from monitor.inference.unfinished import orphans_in, stalled_merges, unfinished_of
+from monitor.inference.unfinished import orphans_in, stalled_merges, stuck_age, unfinished_of
 from monitor.inference.view import PartitionView, TableView
 from monitor.inference.writer import stall_advice_of
 from monitor.model import text
 from monitor.model.facts import Pile
 from monitor.model.findings import Finding, Severity
+from monitor.model.location import Location
 from monitor.writers.names import finished_name, holder_of
 
 
@@ -57,16 +58,19 @@ def _mend_orphans(planner: Planner, finding: Finding) -> Iterator[Step]:
     names = [pile.example for pile in orphans_in(planner.view, partition)]
     directory = planner.location_of(partition)
     lines_by_risk: dict[str, list[str]] = {}
+    files_by_risk: dict[str, list[Location]] = {}
     for name in names:
         advice, location = holder_of(name).advice(), directory.child(name)
         if advice.recovery_risk:
             rename = f"{hdfs_command('-mv', location)} {shell_word(glob(directory.child(finished_name(name))))}"
             lines_by_risk.setdefault(advice.recovery_risk, []).extend([lease_command(location), rename])
         elif advice.orphan_risk and advice.may_delete(name):
-            lines_by_risk.setdefault(advice.orphan_risk, []).append(hdfs_command("-rm", location))
+            files_by_risk.setdefault(advice.orphan_risk, []).append(location)
     more = f"; these are {len(names):,} of them" if len(names) != finding.evidence["files"] else ""
     for risk, lines in lines_by_risk.items():
         yield planner.step(finding.partition, finding.message + more, shell=lines, risk=risk)
+    for risk, files in files_by_risk.items():
+        yield planner.removal(finding, finding.message + more, files, stuck_age(planner.view), risk)
 
 
 def _orphan_advice(view: TableView, partition: PartitionView) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from monitor.checks import base
 from monitor.fixes.leases import lease_command
-from monitor.fixes.planner import Planner, Step, hdfs_command
+from monitor.fixes.planner import Planner, Step
 from monitor.formats.judging import Scope
 from monitor.inference.view import TableView
 from monitor.inference.writer import advice_of
@@ -55,8 +55,8 @@ def _remove(planner: Planner, finding: Finding) -> Iterator[Step]:
     if risk := maker_of(name).advice().recovery_risk:
         yield planner.step(finding.partition, finding.message, shell=[lease_command(location)], risk=risk)
     elif not view.derived(advice_of).no_rewrite:
-        risk = "deletes a file that a writer may still hold open, and the only sign that its rows were lost"
-        yield planner.step(finding.partition, finding.message, shell=[hdfs_command("-rm", location)], risk=risk)
+        risk = "removes the only sign that its rows were lost"
+        yield planner.removal(finding, finding.message, [location], view.policy.quiet_period, risk)
 
 
 CHECK = base.Check(

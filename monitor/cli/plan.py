@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -65,7 +67,8 @@ def plan(
 ) -> None:
     """Print a SQL script that registers lost partitions and merges small files. It is never run.
 
-    Whatever could destroy data is commented out, with its risk. Dormant tables are left out unless they are named.
+    A removal is commented out, and is withheld if anything uses the files.
+    Dormant tables are left out unless they are named.
     Exits 2 on bad usage, and 3 if something could not be read.
     """
     from monitor.advice.plan import capped, plan_of
@@ -74,6 +77,7 @@ def plan(
     from monitor.cli import audit
     from monitor.report import plan_units
     from monitor.report.plan import render
+    from monitor.usage.sources import plan_obstacles
 
     if folder:
         _require_new(folder, output)
@@ -82,7 +86,12 @@ def plan(
     snapshot = audit.scan(Auditor(settings))
     tables = [(table.view, table.active_findings) for table in snapshot.tables if table.view]
     dormant = _dormant_and_unnamed(snapshot, settings)
-    fixes = plan_of(tables, dialect, limit, min_gain=min_gain, compaction_only=compaction_only, dormant=dormant)
+    errors = list(snapshot.errors)
+    obstacles = partial(plan_obstacles, settings, snapshot, errors)
+    fixes = plan_of(
+        tables, dialect, limit, obstacles, min_gain=min_gain, compaction_only=compaction_only, dormant=dormant
+    )
+    snapshot = replace(snapshot, errors=list(dict.fromkeys(errors)))
     if folder:
         schedule = schedule_of(fixes, partitions_per_unit, max_statements)
         _write(folder, plan_units.as_files(schedule, snapshot), plan_units.RUNNER)

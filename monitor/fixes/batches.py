@@ -38,7 +38,7 @@ def can_share(view: TableView, partition: PartitionView) -> bool:
 
 
 def rewrite_together(dialect: Dialect, view: TableView, partitions: Sequence[PartitionView]) -> list[str]:
-    """Guards first. The partitions must all pass `can_share`, and have one codec."""
+    """The partitions must all pass `can_share`, and have one codec."""
     table = view.table
     assert table.location and table.partition_keys
     name = statements.table_name(table)
@@ -48,19 +48,22 @@ def rewrite_together(dialect: Dialect, view: TableView, partitions: Sequence[Par
     rows = f"{name} WHERE\n    " + "\n    OR ".join(f"({each})" for each in filters)
     overwrite = f"INSERT OVERWRITE TABLE {name} PARTITION ({keys})\n  SELECT"
     if dialect == "hive":
-        guards = statements.hive_guards(view, rows, sum(partition.contents.files for partition in partitions))
+        first = statements.hive_merge_settings(view)
+        guard = [statements.hive_guard(rows, sum(partition.contents.files for partition in partitions))]
         merge = f"{overwrite} {columns}, {keys} FROM {rows}\n  DISTRIBUTE BY {keys};"
     else:
-        guards = statements.spark_guards(
-            f"{table.full_name} {partitions[0].path} (with {len(partitions) - 1} more)",
+        label = f"{table.full_name} {partitions[0].path} (with {len(partitions) - 1} more)"
+        first = [statements.spark_row_guard(label, rows)]
+        guard = statements.spark_file_guard(
+            table,
+            label,
             _pattern(table.location, partitions),
-            rows,
             size=sum(partition.contents.size for partition in partitions),
             newest=ceil(max(partition.contents.last_write for partition in partitions) * 1000),
         )
         merge = f"{overwrite} /*+ REPARTITION({len(partitions)}, {keys}) */ {columns}, {keys} FROM {rows};"
     settings = [f"SET {setting};" for setting in SETTINGS[dialect]]
-    return [*guards, *settings, *statements.in_codec(dialect, view, partitions[0], [merge])]
+    return [*first, *settings, *statements.in_codec(dialect, view, partitions[0], [*guard, merge])]
 
 
 def _is_spelled_plainly(key: Column, value: str) -> bool:

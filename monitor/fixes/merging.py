@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from monitor.fixes import rewrites, statements
+from monitor.fixes.markers import restoration
 from monitor.fixes.planner import Planner, Step
+from monitor.fixes.targets import REWRITE
 from monitor.inference.merging import merges_of
 from monitor.inference.view import PartitionView, TableView
 from monitor.model import text
@@ -32,7 +34,7 @@ def rewrite_partitions(planner: Planner, findings: Sequence[Finding]) -> None:
             return
         obstacle = (
             table_obstacle
-            or rewrites.sharing_obstacle(view, planner.location_of(partition), planner.owners)
+            or rewrites.engine_obstacle(view, partition, planner.dialect)
             or rewrites.partition_obstacle(view, partition, planner.added)
         )
         contents = partition.contents
@@ -47,16 +49,20 @@ def _rewrite(planner: Planner, partition: PartitionView) -> Iterator[Step]:
     view, contents = planner.view, partition.contents
     after = statements.files_after_rewrite(view, contents.size)
     if after < contents.files:
+        location = planner.location_of(partition)
+        loses_marker = contents.marker is not None and not statements.restores_marker(planner.dialect, view, partition)
         yield planner.step(
             partition.path or None,
             f"{contents.files:,} files into {after:,}, rewriting {text.size(contents.size)}"
             + codec_note(view, partition),
-            statements.rewrite(planner.dialect, view, partition, planner.location_of(partition)),
+            statements.rewrite(planner.dialect, view, partition, location),
             [planner.mark_command(partition)] if contents.marker is not None else [],
             risk=None if view.table.file_format else UNTYPED_ROWS,
             removes_files=contents.files - after,
             rewrites_bytes=contents.size,
             overwrites=partition,
+            destroys=[planner.target(location, REWRITE)],
+            restoration=restoration(planner.marker_of(partition), view.now) if loses_marker else None,
         )
 
 

@@ -1,12 +1,11 @@
 """Which partitions can be rewritten without losing a row."""
 
 from collections import Counter
-from collections.abc import Container, Iterable
-from pathlib import PurePosixPath
+from collections.abc import Container
 from typing import get_args
 
 from monitor import writers
-from monitor.fixes.statements import Dialect
+from monitor.fixes.statements import Dialect, is_padded
 from monitor.inference.habit import MIN_RUNS, runs_of
 from monitor.inference.loads import MIN_HISTORY, loads_of
 from monitor.inference.sizes import doubled_paths
@@ -14,17 +13,13 @@ from monitor.inference.stage import stage_of
 from monitor.inference.unfinished import unfinished_of
 from monitor.inference.view import PartitionView, TableView
 from monitor.inference.writer import advice_of, writer_of
-from monitor.layouts.partitions import Values, identity_of, values_of
+from monitor.layouts.partitions import Values, identity_of
 from monitor.model import text
-from monitor.model.location import Location
 from monitor.model.tables import Column
 
 SHORTEST_QUIET = text.DAY
 # What Spark stores for a table whose real schema is in its own properties.
 _SPARK_PLACEHOLDER = (Column("col", "array<string>"),)
-
-# A directory -> the tables whose root or partition it is.
-Owners = dict[Location, set[str]]
 
 
 def lateness_of(view: TableView) -> float:
@@ -69,22 +64,12 @@ def table_obstacle(view: TableView, dialect: Dialect) -> str | None:
     return None
 
 
-def owners_of(views: Iterable[TableView]) -> Owners:
-    owners: Owners = {}
-    for view in views:
-        for location in (view.table.location, *(partition.facts.location for partition in view.partitions)):
-            if location:
-                owners.setdefault(view.table.place_of(location), set()).add(view.table.full_name)
-    return owners
-
-
-def sharing_obstacle(view: TableView, location: Location, owners: Owners) -> str | None:
-    """An overwrite keeps only its own table's columns, and another table on the same files may have more."""
-    place = view.table.place_of(location)
-    path = PurePosixPath(place.path)
-    readers = {name for above in (path, *path.parents) for name in owners.get(place._replace(path=str(above)), ())}
-    others = sorted(readers - {view.table.full_name})
-    return f"{others[0]} reads the same files" if others else None
+def engine_obstacle(view: TableView, partition: PartitionView, dialect: Dialect) -> str | None:
+    table, trace = view.table, partition.contents.trace
+    has_timestamps = table.file_format == "parquet" and any("timestamp" in column.type for column in table.columns)
+    if dialect == "hive" and has_timestamps and trace:
+        return writers.BY_KIND[trace.kind].advice().hive_shifts_timestamps
+    return None
 
 
 def partition_obstacle(view: TableView, partition: PartitionView, being_added: Container[str]) -> str | None:
@@ -114,7 +99,7 @@ def partition_obstacle(view: TableView, partition: PartitionView, being_added: C
     identity = identity_of(partition.name, view.table.integer_keys)
     if view.derived(_identities)[identity] > 1:
         return "another directory spells the same values"
-    if view.table.origin == "spark" and _is_padded(view, partition):
+    if view.table.origin == "spark" and is_padded(view.table, partition.name):
         return "Spark would move a partition whose integer value is padded"
     return None
 
@@ -161,8 +146,3 @@ def _identities(view: TableView) -> Counter[Values]:
     names = [*(each.name for each in view.partitions), *(each.name for each in view.facts.missing)]
     integers = view.table.integer_keys
     return Counter(identity_of(name, integers) for name in names)
-
-
-def _is_padded(view: TableView, partition: PartitionView) -> bool:
-    integers = view.table.integer_keys
-    return any(key in integers and value != "0" and value.startswith("0") for key, value in values_of(partition.name))

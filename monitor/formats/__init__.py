@@ -11,12 +11,13 @@ from monitor.formats.judging import Judge
 from monitor.formats.reading import Reader
 from monitor.model.facts import Listing
 
-# A format's name -> its folder. Where a table fits two, the first is taken: a Delta table can carry Iceberg's metadata.
+# A format's name -> its folder. Where a table fits two, the first is taken.
+# Delta and Paimon can both keep Iceberg's metadata beside their own.
 FOLDERS = {
     "hudi": "hudi",
     "delta": "delta",
-    "iceberg": "iceberg",
     "paimon": "paimon",
+    "iceberg": "iceberg",
     "hive-acid": "acid",
     "hive": "hive",
 }

@@ -80,6 +80,14 @@ class Judge:
         """Files on disk that no reader of the current state needs, by kind. A kind that is unknown is left out."""
         return {}
 
+    def no_change(self, view: "TableView") -> str | None:
+        """Why no statement at all may be run on the table as it is."""
+        return None
+
+    def no_removal(self, view: "TableView") -> str | None:
+        """Why its own cleaner must not be run."""
+        return None
+
     def obstacles(self, view: "TableView", partition: "PartitionView") -> Iterator[str]:
         """Its own reasons why a partition is not ready to be read."""
         yield from ()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from monitor.formats.folders import Folder, Role, Rules
 from monitor.model.facts import Listing, TableFacts, Unread
+from monitor.model.location import Location
 from monitor.model.records import Definition, TableRecord
 from monitor.model.tables import Table
 
@@ -43,6 +44,17 @@ class Subdirectory(NamedTuple):
     last_write: float
 
 
+class Inquiry(NamedTuple):
+    """A table that is asked which files it uses."""
+
+    table: Table
+    # Its root, and then any partitions outside that.
+    holdings: Sequence[Location]
+    # What a scan has just seen of it, which spares opening the same files again.
+    scanned: TableFacts | None
+    now: float
+
+
 class Visit(Protocol):
     """One scan of one table."""
 
@@ -71,6 +83,8 @@ class Reader(ABC):
     follows_keys = False
     # A pattern for the path, under a table's root, of a file that only this format writes.
     signature: str | None = None
+    # The directories in a table's root whose files the monitor opens. A read there is no sign that anyone uses it.
+    opened_directories: frozenset[str] = frozenset()
 
     def is_declared(self, record: TableRecord, definition: Definition) -> bool:
         """Whether a Metastore record names this format."""
@@ -97,6 +111,10 @@ class Reader(ABC):
     def open(self, storage: "Storage", path: str, root: Listing, previous: object) -> Opening:
         """Runs in a worker. `previous` is what `keepsake` made of the last scan."""
         return Opening()
+
+    def places_elsewhere(self, pool: "Mapper", inquiry: Inquiry) -> set[Location]:
+        """The directories outside its root in which its metadata names files. Raises ReadError if that is unknown."""
+        return set()
 
     def keepsake(self, facts: TableFacts) -> object:
         """What `open` needs of the last scan, to spare reading it again."""

@@ -2,11 +2,18 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 _URI = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):(?://([^/]*))?(/.*)?", re.DOTALL)
 _SCHEME_ALIASES = {"s3a": "s3", "s3n": "s3"}
+_FROM_FIRST_WILDCARD = re.compile(r"/[^/]*[*?{\[].*", re.DOTALL)
 DEFAULT_NAMENODE_PORT = ":8020"
+
+
+def fixed_part(pattern: str) -> str:
+    """A Hadoop pattern may match anything in the directory above its first wildcard."""
+    return _FROM_FIRST_WILDCARD.sub("", pattern)
 
 
 class Location(NamedTuple):
@@ -51,6 +58,14 @@ class Location(NamedTuple):
     @property
     def parent(self) -> "Location":
         return Location(self.scheme, self.authority, self.path.rpartition("/")[0] or "/")
+
+    @property
+    def ancestors(self) -> Iterator["Location"]:
+        """Each directory above it, nearest first."""
+        scheme, authority, path = self
+        while path != "/":
+            path = path.rpartition("/")[0] or "/"
+            yield Location(scheme, authority, path)
 
     def child(self, relative: str) -> "Location":
         return Location(self.scheme, self.authority, f"{self.path.rstrip('/')}/{relative}") if relative else self

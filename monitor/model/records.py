@@ -20,6 +20,8 @@ class TableRecord(NamedTuple):
     buckets: int
     parameters: Mapping[str, str]
     serde_parameters: Mapping[str, str]
+    # The SQL of a view.
+    view_text: str = ""
 
     def parameter(self, name: str, default: str = "") -> str:
         """Engines differ in the case of a parameter's name. Give it in lower case."""
@@ -64,3 +66,5 @@ class Definition(NamedTuple):
     writer_options: Mapping[str, str]
     # The file that holds the table's current state, in a format whose commits go through the Metastore.
     pointer: str | None = None
+    # What only its format needs to know. Each format names its own.
+    traits: frozenset[str] = frozenset()

@@ -29,6 +29,10 @@ class Table:
     # The compression that its properties ask for.
     codec: str | None = None
     buckets: int = 0
+    # What only its format needs to know.
+    traits: frozenset[str] = frozenset()
+    # Whether DROP may delete its files too.
+    drop_deletes: bool = False
     # The engine that defined it, or "path" for a bare directory.
     origin: str = "path"
     # The Metastore tables that should list its partitions: none, itself, or itself and its aliases.
@@ -51,6 +55,10 @@ class Table:
     @property
     def full_name(self) -> str:
         return f"{self.database}.{self.name}"
+
+    @property
+    def full_names(self) -> list[str]:
+        return [f"{self.database}.{name}" for name in (self.name, *self.aliases)]
 
     def place_of(self, location: Location) -> Location:
         """One of the table's directories, in the spelling that every table on that directory shares."""

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from monitor.audit.snapshot import Snapshot, TableResult
+from monitor.fixes.targets import Withheld
 from monitor.inference.view import PartitionView
 from monitor.model.facts import SIZE_CLASSES
 from monitor.model.findings import Finding
@@ -111,3 +112,8 @@ def partition_record(result: TableResult, partition: PartitionView) -> dict[str,
 
 def iso(timestamp: float | None) -> str | None:
     return datetime.fromtimestamp(timestamp, UTC).isoformat(timespec="seconds") if timestamp else None
+
+
+def withheld_record(item: Withheld) -> dict[str, Any]:
+    table = item.table and printable(item.table)
+    return {"kind": item.kind, "path": printable(str(item.location)), "table": table, "reason": printable(item.reason)}

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from monitor.advice.plan import Plan
 from monitor.audit.snapshot import Snapshot
-from monitor.fixes.planner import Omission, Step
-from monitor.fixes.statements import SESSION_SETTINGS
+from monitor.fixes import statements, trash
+from monitor.fixes.planner import WITHHELD, Omission, Step
 from monitor.model import text
 from monitor.report import digest
 from monitor.report.json_report import iso
@@ -14,6 +14,7 @@ from monitor.report.json_report import iso
 SHELL = "-- $ "
 LIFT_SHELL = "sed -n 's/^-- [$] //p' plan.sql | bash"
 CLIENTS = {"spark": "spark-sql -f plan.sql", "hive": "hive -f plan.sql"}
+NOT_WHITELISTED = ("hive.typecheck.on.insert", "parquet.compression")
 NAMED_PARTITIONS, NAMED_ERRORS = 3, 20
 
 
@@ -34,32 +35,52 @@ def _header(plan: Plan, snapshot: Snapshot) -> Iterator[str]:
 def script_lines(plan: Plan) -> Iterator[str]:
     safe = [step for step in plan.steps if not step.risk]
     risky = [step for step in plan.steps if step.risk]
-    repairs = [step for step in safe if not step.removes_files and not step.maintains]
-    maintenance = [step for step in safe if step.maintains]
-    compactions = [step for step in safe if step.removes_files]
+    repairs = [step for step in safe if step.kind == "repair"]
+    maintenance = [step for step in safe if step.kind == "maintenance"]
+    compactions = [step for step in safe if step.kind == "compaction"]
+    markers = [SHELL + step.restoration.shell for step in plan.steps if step.restoration and step.restoration.shell]
+    settings = statements.session_settings(
+        plan.dialect, [plan.views[name] for name in {step.table for step in plan.steps}]
+    )
 
     if safe:
         yield from comment(_totals(repairs, compactions, plan.budget))
-        if compactions:
-            yield from comment("A rewrite keeps only its table's columns: no wider table may share its files.")
         yield from comment("Nothing has been run. Read it, then use a client that stops at any error:")
         yield f"--   {CLIENTS[plan.dialect]}"
-        if any(step.shell for step in safe):
+        if markers:
             yield f"--   {LIFT_SHELL}"
+        yield from _about_the_whitelist([*settings, *(each for step in safe for each in step.sql)])
         yield ""
-        yield from (f"SET {setting};" for setting in SESSION_SETTINGS[plan.dialect])
+        yield from settings
     elif any(step.sql for step in risky):
         yield from comment("If you run any statement below, run these settings first:")
-        yield from (f"-- SET {setting};" for setting in SESSION_SETTINGS[plan.dialect])
+        yield from (f"-- {setting}" for setting in settings)
 
     yield from _section("Register partitions", [_sql(step) for step in repairs])
     yield from _section("Compact, most files removed per byte first", [_sql(step) for step in compactions])
     yield from _section("Maintain, with each format's Spark extensions", [_sql(step) for step in maintenance])
     yield from _section("Commented out: weigh each risk", [_sql(step) for step in risky if step.sql])
-    yield from _section("Not fixed here", list(_omissions(plan.omissions)))
-    markers = [SHELL + line for step in safe for line in step.shell]
-    yield from _section("Shell: restore markers, even if the SQL stopped early", [markers] if markers else [])
-    yield from _section("Shell, commented out: weigh each risk", [_shell(step) for step in risky if step.shell])
+    withheld = [each for each in plan.omissions if each.reason.startswith(WITHHELD)]
+    others = [each for each in plan.omissions if not each.reason.startswith(WITHHELD)]
+    yield from _section("Withheld", list(_omissions(withheld)))
+    yield from _section("Not fixed here", list(_omissions(others)))
+    yield from _section("Shell: mark what was rewritten, even if the SQL stopped early", [markers] if markers else [])
+    in_shell = [step for step in risky if step.shell and not step.overwrites]
+    notes = [*comment("Remove the # from each line that you want, then run:"), f"--   {LIFT_SHELL}"]
+    if any(step.destroys for step in in_shell):
+        notes += comment(trash.NOTE)
+    blocks = [notes, *map(_shell, in_shell)] if in_shell else []
+    yield from _section("Shell, commented out: weigh each risk", blocks)
+
+
+def _about_the_whitelist(sql: Sequence[str]) -> list[str]:
+    needed = [name for name in NOT_WHITELISTED if any(each.startswith(f"SET {name}=") for each in sql)]
+    if not needed:
+        return []
+    return comment(
+        f"Under SQL-standard authorisation, HiveServer2 refuses to set {' and '.join(needed)}, unless "
+        "hive.security.authorization.sqlstd.confwhitelist.append allows it."
+    )
 
 
 def _totals(repairs: Sequence[Step], compactions: Sequence[Step], budget: int | None) -> str:
@@ -80,7 +101,8 @@ def _section(title: str, blocks: Sequence[Sequence[str]]) -> Iterator[str]:
 
 
 def _sql(step: Step) -> list[str]:
-    lines = [line for statement in step.sql for line in statement.split("\n")]
+    sql = [step.restoration.before, *step.sql, step.restoration.after] if step.restoration else step.sql
+    lines = [line for statement in sql for line in statement.split("\n")]
     return [*_heading(step), *(f"-- {line}" if step.risk else line for line in lines)]
 
 
@@ -109,6 +131,14 @@ def _omissions(omissions: Sequence[Omission]) -> Iterator[list[str]]:
 
 
 def comment(content: str) -> list[str]:
-    """A name must not start a line with the shell's prefix, nor end one with a backslash, which joins the next."""
+    """Wrap any text as SQL comments."""
     lines = textwrap.wrap(text.printable(content), 77, break_long_words=False, break_on_hyphens=False)
-    return [f"-- {' ' * line.startswith('$')}{line}{'.' * line.endswith(chr(92))}" for line in lines]
+    return [f"-- {_harmless(line)}" for line in lines]
+
+
+def _harmless(line: str) -> str:
+    if line.startswith("$"):  # It would be lifted out as a shell line.
+        line = f" {line}"
+    if line.endswith("\\"):  # A client would join the next line to it.
+        line = f"{line}."
+    return line

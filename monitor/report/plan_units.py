@@ -26,6 +26,7 @@ def as_json(schedule: Schedule, snapshot: Snapshot) -> str:
             "units": [_unit_record(unit) for unit in schedule.units],
             "risky": [_risky_record(step) for step in schedule.plan.steps if step.risk],
             "not_fixed": [omission._asdict() for omission in schedule.omissions],
+            "withheld": [json_report.withheld_record(item) for item in schedule.plan.withheld],
         }
     )
 

@@ -14,6 +14,8 @@ from monitor.storage.interface import NoLibhdfsError, Storage
 from monitor.storage.mounts import MountTable, mount_tables
 from monitor.storage.viewfs import ViewStorage
 
+_FAILOVER = "org.apache.hadoop.hdfs.server.namenode.ha.ConfiguredFailoverProxyProvider"
+
 
 @dataclass(frozen=True)
 class Access:
@@ -105,4 +107,6 @@ def _open_hdfs(filesystem: Location, access: Access) -> Storage:
     from monitor.storage.native import NativeHdfs
 
     login = {"kerberos_principal": access.login[0], "kerberos_keytab": access.login[1]} if access.login else {}
+    # This driver never tells an observer NameNode to catch up, so its listings could be stale. It asks the active one.
+    properties = {name: _FAILOVER if "ObserverRead" in value else value for name, value in properties.items()}
     return NativeHdfs(uri, properties, access.hadoop_conf_dir, **login)

@@ -16,6 +16,9 @@ class Entry(NamedTuple):
     # Zero and None where the filesystem does not say.
     accessed: float = 0.0
     owner: str | None = None
+    replicas: int = 0
+    # Only an fsimage marks the files that are being written.
+    is_open: bool = False
 
 
 class Summary(NamedTuple):
@@ -31,12 +34,17 @@ class Summary(NamedTuple):
 
 
 @runtime_checkable
-class Accounts(Protocol):
-    """A driver may offer these besides `Storage`. They raise the same errors."""
-
-    def entry(self, path: str) -> Entry: ...
+class Details(Protocol):
+    """A driver may offer this besides `Storage`. It raises the same errors."""
 
     def entries(self, path: str) -> Sequence[Entry]: ...
+
+
+@runtime_checkable
+class Accounts(Details, Protocol):
+    """What only a live NameNode offers."""
+
+    def entry(self, path: str) -> Entry: ...
 
     def summary(self, path: str) -> Summary:
         """One call, but the NameNode walks the whole subtree to answer it."""

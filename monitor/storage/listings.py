@@ -29,6 +29,8 @@ class OpenListing(NamedTuple):
     newest: float
     doubts: Sequence[str] = ()
     image: "Index | None" = None
+    # Its last line has no line break.
+    may_be_cut: bool = False
 
 
 def open_listing(
@@ -58,6 +60,5 @@ def _open_dump(file: io.BufferedReader, folder: Path, zone: tzinfo, home: Home) 
 
     reader, database = Reader(zone), folder / "entries.db"
     tops = spill.write(database, reader.chunks(file))
-    return OpenListing(
-        spill.Spill(database, reader.filesystem or home(lambda location: location)), tops, reader.newest, reader.doubts
-    )
+    source = spill.Spill(database, reader.filesystem or home(lambda location: location))
+    return OpenListing(source, tops, reader.newest, reader.doubts, may_be_cut=reader.may_be_cut)

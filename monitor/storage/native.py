@@ -70,7 +70,8 @@ class NativeHdfs:
 
 def _entry(status: FileStatus) -> Entry:
     modified, accessed = status.modification_time / 1000, status.access_time / 1000
-    return Entry(status.path.rpartition("/")[2], status.isdir, status.length, modified, accessed, status.owner)
+    name = status.path.rpartition("/")[2]
+    return Entry(name, status.isdir, status.length, modified, accessed, status.owner, status.replication or 0)
 
 
 @contextmanager

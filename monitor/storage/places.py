@@ -22,7 +22,7 @@ def resolver(site: Mapping[str, str]) -> Resolve:
     def resolve(location: Location) -> Location:
         if location.scheme == "viewfs" and (table := tables.get(location.filesystem.authority)):
             location = table.target(location.path) or location
-        if location.scheme == "file":
+        if location.scheme == "file" and "\0" not in location.path:
             return location._replace(path=os.path.realpath(location.path))
         if not location.authority and location.scheme == default.scheme:
             location = location._replace(authority=default.authority)

@@ -63,7 +63,9 @@ class _Reader:
             (np.maximum.reduceat(times, starts) / 1000).tolist()
             for times in (modified * is_file, accessed * (accessed > modified))
         )
+        open_files = np.logical_or.reduceat(inodes["is_open"], starts).tolist()
         for place, parent in enumerate(parents):
+            parent.has_open_file = open_files[place]
             parent.count = Count(files[place], 1, blocks[place], sizes[place])
             parent.last_write, parent.last_read = writes[place], reads[place]
             parent.touched = max(parent.touched, parent.last_write)

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from monitor.catalog.definitions import table_from
 from monitor.catalog.interface import PARTITIONS_PER_CALL, Metastore
 from monitor.catalog.inventory import TABLES_PER_CALL, default_filesystem
+from monitor.catalog.views import tables_read_by
 from monitor.config.settings import Settings
 from monitor.model.batches import batches
 from monitor.model.errors import NotFoundError, ReadError
-from monitor.model.location import Location
+from monitor.model.location import Location, fixed_part
 from monitor.model.records import TableRecord
 from monitor.model.tables import Table
 from monitor.storage.places import Resolve, resolver
@@ -19,7 +20,6 @@ from monitor.storage.places import Resolve, resolver
 _PATH_IN_TEXT = re.compile(r"""(?:^|(?<=[,"\s]))(?:[a-zA-Z][\w+.-]*:)?/[^,"]+""")
 _NOT_PATHS = re.compile(r"comment|.*\.(comment|delim)|.*schema.*\.part\.\d+|input\.regex|serialization\..*")
 _ANY_HDFS = Location("hdfs", "", "/")
-_GLOB = re.compile(r"/[^/]*[*?{\[].*", re.DOTALL)
 
 
 @dataclass
@@ -31,18 +31,26 @@ class Locations:
     holdings: dict[str, list[Location]] = field(default_factory=dict)
     # By table name. Other paths in its definition.
     mentions: dict[str, set[Location]] = field(default_factory=dict)
+    # By table name. The directories outside its root in which its manifests name files.
+    references: dict[str, set[Location]] = field(default_factory=dict)
+    # By table name. A view that selects from it.
+    views: dict[str, str] = field(default_factory=dict)
+    # The tables of other catalogs, by their names with the catalog's.
+    foreign: dict[str, Table] = field(default_factory=dict)
     databases: dict[str, Location | None] = field(default_factory=dict)
     errors: list[str] = field(default_factory=list)
     is_from_metastore: bool = False
 
     def uses(self) -> Iterator[tuple[str, Location]]:
-        for by_table in (self.holdings, self.mentions):
+        for by_table in (self.holdings, self.mentions, self.references):
             yield from ((name, location) for name, locations in by_table.items() for location in locations)
 
     def add_catalog(self, catalog: str, other: "Locations") -> None:
         """Its tables are not audited or grouped, but what they point at is in use."""
         for name, location in other.uses():
             self.mentions.setdefault(f"{catalog}.{name}", set()).add(location)
+        self.foreign |= {f"{catalog}.{table.full_name}": table for table in other.tables}
+        self.views = {name: f"{catalog}.{view}" for name, view in other.views.items()} | self.views
         self.databases |= {f"{catalog}.{name}": location for name, location in other.databases.items()}
         self.errors += [f"catalog {catalog}: {error}" for error in other.errors]
 
@@ -117,7 +125,10 @@ class _Reader:
         self.found.tables.append(replace(table, labels=self._policy_for(table.full_name).labels_in(record)))
         base = Location.parse(record.location or "/", self._default or _ANY_HDFS)
         holdings = self.found.holdings[table.full_name] = [self._resolve(table.location)] if table.location else []
-        self.found.mentions[table.full_name] = {self._place(text, base) for text in _paths_in(record)}
+        mentioned = {self._place(text, base) for text in _paths_in(record)}
+        # A path above the table's own root is its catalog's warehouse, which holds every other table too.
+        self.found.mentions[table.full_name] = mentioned.difference(holdings[0].ancestors if holdings else ())
+        self.found.views |= dict.fromkeys(tables_read_by(record), table.full_name)
         if not record.partition_keys:
             return
         try:
@@ -144,5 +155,4 @@ def _paths_in(record: TableRecord) -> Iterator[str]:
         if not _NOT_PATHS.fullmatch(name):
             whole = [value] if _PATH_IN_TEXT.match(value) else []  # A name may itself hold a comma.
             for text in whole + _PATH_IN_TEXT.findall(value):
-                # A pattern may match anything in the directory above its first wildcard.
-                yield from (each for each in (text, _GLOB.sub("", text)) if each.strip("/"))
+                yield from (each for each in (text, fixed_part(text)) if each.strip("/"))

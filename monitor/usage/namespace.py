@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from monitor.layouts.names import is_hidden
 from monitor.model.location import Location
 
 
@@ -49,9 +48,14 @@ class Directory:
     # When any entry last changed, directories included.
     touched: float
     count: Count = Count(directories=1)  # noqa: RUF009 -- It is immutable.
-    # Of files only. Zero if there is none, or if no read after a write is on record.
+    # Of files only. Zero if there is none.
     last_write: float = 0.0
+    # These four are always of the files directly in it. The first is zero if no read after a write is on record.
     last_read: float = 0.0
+    has_open_file: bool = False
+    # The size of all replicas, and the name of one file that has a single replica.
+    replicated: int = 0
+    unreplicated: str | None = None
     # Something in it could not be read.
     partial: bool = False
     children: dict[str, "Directory"] = field(default_factory=dict)
@@ -93,9 +97,9 @@ class Namespace:
                 directory.touched = max(directory.touched, *(child.touched for child in children))
                 directory.last_write = max(directory.last_write, *(child.last_write for child in children))
                 directory.partial = directory.partial or any(child.partial for child in children)
-                # Hidden folders hold metadata, which this monitor reads too.
-                reads = [child.last_read for name, child in directory.children.items() if not is_hidden(name)]
-                directory.last_read = max([directory.last_read, *reads])
+
+    def directories(self) -> Iterator[Directory]:
+        return (directory for top in self.tops for directory in top.subtree())
 
     def covers(self, location: Location) -> bool:
         return any(location.relative_to(top.location) is not None for top in self.tops)

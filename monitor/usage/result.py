@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
+from monitor.fixes.targets import Withheld
 from monitor.usage.groups import Holder
 from monitor.usage.growth import Growth
 from monitor.usage.namespace import Count, Directory, Namespace, Quota
@@ -22,6 +23,7 @@ class Usage:
     # Fullest first.
     quotas: Sequence[Quota]
     claims: Sequence[Claim]
+    withheld: Sequence[Withheld]
     # Whether the Metastore was read well enough to call a directory unowned.
     knows_every_location: bool
     object_limit: int | None

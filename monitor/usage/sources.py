@@ -4,30 +4,30 @@ import time
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 from monitor.audit import wiring
 from monitor.audit.auditor import Auditor
 from monitor.audit.listing import ListingAuditor
-from monitor.audit.snapshot import TableResult
+from monitor.audit.snapshot import Snapshot, TableResult
 from monitor.catalog.catalogs import DEFAULT_CATALOG
 from monitor.catalog.inventory import Catalog, default_filesystem, split_targets
 from monitor.config.settings import Settings
+from monitor.fixes.targets import Target
 from monitor.model.errors import ReadError, UsageError
 from monitor.model.location import Location
 from monitor.model.meter import Meter
 from monitor.model.tables import Table
 from monitor.storage.mounts import mount_tables
 from monitor.storage.places import resolver
+from monitor.usage.in_use.dumps import why_cut_short
+from monitor.usage.in_use.evidence import Sources, gather
 from monitor.usage.locations import Locations, read_locations
 from monitor.usage.namespace import Namespace, outermost
 from monitor.usage.result import Usage
 from monitor.usage.survey import usage_of
 from monitor.usage.walk import Walk, read_quotas, shallow_directories
 from monitor.workers.pool import Pool
-
-NO_ACCOUNTS = "This source does not show owners, reads or quotas. A live NameNode or an fsimage does."
 
 
 def live_usage(settings: Settings, on_step: Callable[[str], None]) -> Usage:
@@ -47,7 +47,7 @@ def live_usage(settings: Settings, on_step: Callable[[str], None]) -> Usage:
         locations = metastore_locations(settings, meter)
         on_step("Reading quotas")
         add_quotas(namespace, locations, settings, pool)
-        return _noted(usage_of(namespace, locations, results, settings, pool, now))
+        return usage_of(namespace, locations, results, settings, Sources(pool, pool), now)
 
 
 def listed_usage(settings: Settings, open_listing: Callable[[Settings], Auditor]) -> Usage:
@@ -64,7 +64,23 @@ def listed_usage(settings: Settings, open_listing: Callable[[Settings], Auditor]
         _require_a_top(namespace)
         results = _scan(auditor, namespace)
         locations = metastore_locations(settings, Meter())
-        return _noted(usage_of(namespace, locations, results, settings, auditor.pool, auditor.snapshot().as_of))
+        cut_short = None if auditor.listing.image else why_cut_short(auditor.listing, namespace, locations)
+        # No listing shows which files a lake table's manifests name. A Metastore says where to read them.
+        with closing(wiring.pool(settings, Meter())) as live:
+            sources = Sources(auditor.pool, live if locations else auditor.pool, cut_short)
+            return usage_of(namespace, locations, results, settings, sources, auditor.snapshot().as_of)
+
+
+def plan_obstacles(
+    settings: Settings, snapshot: Snapshot, errors: list[str], targets: Sequence[Target]
+) -> list[str | None]:
+    """Why each thing that a plan would destroy must be left alone. What could not be read is added to `errors`."""
+    meter = Meter()
+    locations = metastore_locations(settings, meter) or Locations()
+    with closing(accounts_pool(settings, meter)) as pool:
+        evidence = gather(Sources(pool, pool), Namespace([]), locations, snapshot.tables, settings, time.time())
+        errors += [*locations.errors, *evidence.unread_manifests]
+        return evidence.uses.obstacles(targets)
 
 
 def accounts_pool(settings: Settings, meter: Meter) -> Pool:
@@ -170,7 +186,3 @@ def _require_a_top(namespace: Namespace) -> None:
     """A report of zero objects would look like an answer."""
     if not namespace.tops:
         raise ReadError("\n".join(namespace.errors))
-
-
-def _noted(usage: Usage) -> Usage:
-    return replace(usage, notes=[*usage.notes, NO_ACCOUNTS]) if set(usage.namespace.owners) == {None} else usage

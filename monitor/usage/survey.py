@@ -1,16 +1,19 @@
 """Puts a namespace, the Metastore's locations and the tables' scans together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from monitor.audit.snapshot import TableResult
 from monitor.config.settings import Settings
-from monitor.model.facts import Listing
+from monitor.model import text
 from monitor.model.location import Location
 from monitor.model.tables import Table
+from monitor.storage.accounts import Entry
 from monitor.storage.places import resolver
 from monitor.usage import tasks
 from monitor.usage.groups import Holder, groups_of, table_directories
+from monitor.usage.in_use.evidence import Evidence, Sources, estimate, gather
+from monitor.usage.in_use.users import Users
 from monitor.usage.locations import Locations, locations_of
 from monitor.usage.namespace import Namespace
 from monitor.usage.reclaim import claims_of
@@ -20,6 +23,14 @@ from monitor.usage.result import Usage
 from monitor.workers.pool import Pool
 
 NOT_CLAIMED = "No directory is called unowned"
+NO_ACCOUNTS = (
+    "This source shows no owners, quotas or access times, so a read withholds nothing. A live NameNode or an fsimage "
+    "shows them."
+)
+NO_READS = (
+    "No read is on record: the cluster seems to keep no access times (dfs.namenode.accesstime.precision), so a read "
+    "withholds nothing."
+)
 SNAPSHOT_RISK = "A snapshot keeps what it saw, so nothing of that is freed until the snapshot is deleted:"
 
 
@@ -28,14 +39,22 @@ def usage_of(
     locations: Locations | None,
     results: Sequence[TableResult],
     settings: Settings,
-    pool: Pool,
+    sources: Sources,
     now: float,
+    is_estimate: bool = False,
 ) -> Usage:
-    """With no `locations`, the tables are those of `results`."""
+    """With no `locations`, the tables are those of `results`. An estimate opens no file, so print no command of it."""
     results = list(filter(is_plainly_a_table, results))
-    locations = locations or locations_of((result.table for result in results), resolver(settings.site))
+    resolve = resolver(settings.site)
+    locations = locations or locations_of((result.table for result in results), resolve)
     doubt = _doubt(locations, namespace)
-    around = Surroundings(namespace, locations, settings, now, not doubt, partial(_list_files, pool))
+    if is_estimate:
+        evidence = estimate(locations, resolve)
+    else:
+        evidence = gather(sources, namespace, locations, results, settings, now)
+    list_entries = partial(_list_entries, sources.listings)
+    around = Surroundings(namespace, locations, Users(locations), evidence, settings, now, doubt, list_entries)
+    claims, withheld = claims_of(results, around)
     tables = table_directories(namespace, locations)
     holders = {table.full_name: _holder(table, settings) for table in locations.tables}
     unread = [
@@ -52,12 +71,25 @@ def usage_of(
         holders=holders,
         groups=groups_of(namespace, tables, holders),
         quotas=sorted(quotas.values(), key=lambda quota: (-quota.fullness, quota.location)),
-        claims=[_with_snapshots(claim, namespace) for claim in claims_of(results, around)],
+        claims=[_with_snapshots(claim, namespace) for claim in claims],
+        withheld=withheld,
         knows_every_location=not doubt,
         object_limit=settings.usage.object_limit,
         errors=list(dict.fromkeys([*namespace.errors, *locations.errors, *unread])),
-        notes=[f"{NOT_CLAIMED}: {doubt}."] if doubt else [],
+        notes=list(_notes(namespace, doubt, evidence)),
     )
+
+
+def _notes(namespace: Namespace, doubt: str | None, evidence: Evidence) -> Iterator[str]:
+    if doubt:
+        yield f"{NOT_CLAIMED}: {doubt}."
+    if unread := evidence.unread_manifests:
+        tables = text.count(len(unread), "table")
+        yield f"No data is offered for removal: the metadata of {tables} could not be read, such as {unread[0]}."
+    if set(namespace.owners) == {None}:
+        yield NO_ACCOUNTS
+    elif not any(directory.last_read for directory in namespace.directories()):
+        yield NO_READS
 
 
 def _doubt(locations: Locations, namespace: Namespace) -> str | None:
@@ -70,7 +102,9 @@ def _doubt(locations: Locations, namespace: Namespace) -> str | None:
         name, location = unresolved
         return f"{name} is at {location}, and no mount table in HADOOP_CONF_DIR says where that is"
     filesystems = {location.filesystem for _, location in locations.uses()}
-    if filesystems and not any(top.location.filesystem in filesystems for top in namespace.tops):
+    if not filesystems:
+        return "the Metastore lists no table at all, so it may be the wrong one, or may hide them from this user"
+    if not any(top.location.filesystem in filesystems for top in namespace.tops):
         return f"the Metastore has no table on this filesystem; its tables are on {min(filesystems)}"
     return None
 
@@ -89,9 +123,9 @@ def _holder(table: Table, settings: Settings) -> Holder:
     return Holder(table.full_name, table.database, table.owner, labels.get(settings.usage.team_label))
 
 
-def _list_files(pool: Pool, locations: Sequence[Location]) -> list[Listing | None]:
-    listings = pool.map(tasks.read_listing, [(location, None) for location in locations], None)
-    return [listing if isinstance(listing, Listing) else None for listing in listings]
+def _list_entries(pool: Pool, locations: Sequence[Location]) -> list[list[Entry]]:
+    listings = pool.map(tasks.read_entries, [(location, None) for location in locations], None)
+    return [entries if isinstance(entries, list) else [] for entries in listings]
 
 
 def _with_snapshots(claim: Claim, namespace: Namespace) -> Claim:

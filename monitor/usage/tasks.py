@@ -1,12 +1,12 @@
 """The steps of a walk that run in worker processes. Keep the imports light: every worker loads them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from monitor.model.errors import ReadError
-from monitor.model.facts import Listing
-from monitor.storage.accounts import Accounts, Answer, Counted, Entry, Summary
+from monitor.storage.accounts import Accounts, Answer, Counted, Details, Entry, Summary
 from monitor.storage.interface import Storage, printable_time
+from monitor.writers.names import is_kept_open
 
 
 class Census(NamedTuple):
@@ -17,6 +17,10 @@ class Census(NamedTuple):
     last_write: float
     last_read: float
     directories: list[Entry]
+    has_open_file: bool
+    # The size of all replicas, and one file that has a single replica, as erasure-coded files seem to.
+    replicated: int
+    unreplicated: str | None
 
 
 def read_top(storage: Storage, path: str, _argument: None, _shared: None) -> Entry:
@@ -26,7 +30,15 @@ def read_top(storage: Storage, path: str, _argument: None, _shared: None) -> Ent
 
 
 def read_census(storage: Storage, path: str, _argument: None, _shared: None) -> Census:
-    entries = _ask(storage, _entries, path)
+    return census_of(_ask(storage, _entries, path))
+
+
+def read_entries(storage: Storage, path: str, names: Collection[str] | None, _shared: None) -> list[Entry]:
+    """Those with these names, or all."""
+    return [entry for entry in _ask(storage, _entries, path) if names is None or entry.name in names]
+
+
+def census_of(entries: Sequence[Entry]) -> Census:
     files = [entry for entry in entries if not entry.is_directory]
     sizes: dict[str | None, list[int]] = {}
     for file in files:
@@ -38,15 +50,14 @@ def read_census(storage: Storage, path: str, _argument: None, _shared: None) -> 
         last_write=printable_time(max([file.modified for file in files], default=0.0)),
         last_read=printable_time(max(reads, default=0.0)),
         directories=[each._replace(modified=printable_time(each.modified)) for each in entries if each.is_directory],
+        has_open_file=any(file.is_open or is_kept_open(file.name) for file in files),
+        replicated=sum([file.size * max(file.replicas, 1) for file in files]),
+        unreplicated=next((file.name for file in files if file.replicas <= 1 and file.size), None),
     )
 
 
 def read_summary(storage: Storage, path: str, _argument: None, _shared: None) -> Summary | None:
     return _ask(storage, _summary, path)
-
-
-def read_listing(storage: Storage, path: str, _argument: None, _shared: None) -> Listing:
-    return storage.list(path)
 
 
 def _ask(storage: Storage, question: Callable[[Storage, str], Answer], path: str) -> Answer:
@@ -61,7 +72,7 @@ def _entry(driver: Storage, path: str) -> Entry:
 
 
 def _entries(driver: Storage, path: str) -> Sequence[Entry]:
-    if isinstance(driver, Accounts):
+    if isinstance(driver, Details):
         return driver.entries(path)
     listing = driver.list(path)
     files = [Entry(name, False, size, time) for name, size, time in zip(*listing[:3], strict=True)]

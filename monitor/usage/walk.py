@@ -26,6 +26,15 @@ class Walk:
                 namespace.tops.append(Directory(path, entry.owner, entry.modified))
             elif must_exist or not isinstance(entry, NotFoundError):
                 namespace.errors.append(f"{path}: {entry}")
+        return self._descend()
+
+    def read_below(self, tops: Sequence[Directory]) -> None:
+        """Fill in directories that their parents' listings have shown."""
+        self._namespace.tops += tops
+        self._descend()
+
+    def _descend(self) -> Namespace:
+        namespace = self._namespace
         level: list[tuple[Directory | None, Directory]] = [(None, top) for top in namespace.tops]
         visited = 0
         while level:
@@ -69,8 +78,7 @@ class Walk:
         for owner, count in counts.items():
             self._count(owner, count)
         directory.count = total_of([directory.count, *counts.values()])
-        directory.last_write, directory.last_read = census.last_write, census.last_read
-        directory.touched = max(directory.touched, census.last_write)
+        note_files(directory, census)
         for entry in census.directories:
             directory.children[entry.name] = Directory(
                 directory.location.child(entry.name), entry.owner, entry.modified
@@ -78,6 +86,13 @@ class Walk:
 
     def _count(self, owner: str | None, count: Count) -> None:
         self._namespace.owners[owner] = total_of([self._namespace.owners.get(owner, Count()), count])
+
+
+def note_files(directory: Directory, census: tasks.Census) -> None:
+    directory.last_write, directory.last_read = census.last_write, census.last_read
+    directory.touched = max(directory.touched, census.last_write)
+    directory.has_open_file = census.has_open_file
+    directory.replicated, directory.unreplicated = census.replicated, census.unreplicated
 
 
 def shallow_directories(namespace: Namespace, roots: Collection[Location]) -> list[Location]:
@@ -98,7 +113,16 @@ def read_quotas(pool: Pool, locations: Sequence[Location]) -> tuple[list[Quota],
             quotas += _quotas(location, summary)
         elif summary and not isinstance(summary, NotFoundError):
             errors[location] = summary
-    return quotas, errors
+    return [quota for quota in quotas if not _is_borrowed(quota, quotas)], errors
+
+
+def _is_borrowed(quota: Quota, quotas: Sequence[Quota]) -> bool:
+    """A router adds up the mounts below a path, and gives the last one's quota with the sum."""
+    limits = quota.inode_quota, quota.space_quota
+    return quota.fullness > 1 and any(
+        other.location.relative_to(quota.location) and (other.inode_quota, other.space_quota) == limits
+        for other in quotas
+    )
 
 
 def _quotas(location: Location, summary: Summary) -> list[Quota]:

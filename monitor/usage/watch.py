@@ -20,6 +20,7 @@ from monitor.model.meter import Meter
 from monitor.storage.places import resolver
 from monitor.usage import sources
 from monitor.usage.groups import NO_TEAM, OUTSIDE
+from monitor.usage.in_use.evidence import Sources, estimate
 from monitor.usage.locations import Locations, locations_of
 from monitor.usage.namespace import Count, Quota, outermost, total_of
 from monitor.usage.reclaim import tables
@@ -81,9 +82,11 @@ class Watch:
         """It makes no call."""
         resolve = resolver(self._settings.site)
         results = list(filter(is_plainly_a_table, results))
-        ledger = Ledger(None, locations_of((result.table for result in results), resolve), resolve)
+        uses = estimate(locations_of((result.table for result in results), resolve), resolve).uses
+        now = max((result.view.now for result in results if result.view), default=0.0)
+        claims = list(tables.claims(Ledger(None, uses, now), results, {}))
         kinds = "dormant", "retention", "leftover", "superseded", "compaction"
-        self.capacity = replace(self.capacity, in_tables=_by_kind(list(tables.claims(ledger, results)), kinds))
+        self.capacity = replace(self.capacity, in_tables=_by_kind(claims, kinds))
 
     def survey(self, pool: Pool) -> None:
         """A table costs one content summary, and is not listed again."""
@@ -103,7 +106,7 @@ class Watch:
         if not namespace.tops:
             raise ReadError(next(iter(namespace.errors), f"{paths[0]}: does not exist"))
         sources.add_quotas(namespace, locations, settings, pool, asked=holdings)
-        self._keep(usage_of(namespace, locations, (), settings, pool, time.time()))
+        self._keep(usage_of(namespace, locations, (), settings, Sources(pool, pool), time.time(), is_estimate=True))
 
     def read_quotas(self, pool: Pool) -> None:
         """Only those that the last survey found."""

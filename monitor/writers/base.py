@@ -28,6 +28,8 @@ class Scratch(NamedTuple):
     risk: str
     # The setting that keeps it from filling up again.
     prevention: str = ""
+    # The file, in each of its subdirectories, that can name files in the folders of earlier jobs.
+    manifest: str | None = None
 
 
 class Tuning(NamedTuple):
@@ -64,10 +66,8 @@ class Advice:
     # What a stall is called when no file has ever been finished.
     never_finished = "no file has ever been finished"
     staging = (
-        "Make sure that no job still uses it, and that the failed job was run again. Then delete it; `monitor plan` "
-        "lists the command."
+        "Make sure that the failed job was run again. `monitor plan` then prints the removal, if nothing still uses it."
     )
-    may_delete_staging = True
     # For staging that a stream fills and does not empty.
     unpublished = "Check that the job is running. Do not delete these files: they may be the only copy of their rows."
     unmerged = "Do not delete these: they hold rows that are in no visible file."
@@ -75,6 +75,8 @@ class Advice:
     stopped_title = "The writer has stopped finishing its files"
     # Why rewriting its files would break the table.
     no_rewrite: str | None = None
+    # Why Hive, and only Hive, would change the timestamps in its Parquet files.
+    hive_shifts_timestamps: str | None = None
     tuning: Tuning | None = None
     # The setting for a stream's number of subtasks, and those that make it merge its own files.
     parallelism_setting: str | None = None
@@ -88,6 +90,12 @@ class Advice:
     def uncommitted(self, view: "TableView") -> str:
         """For the newest partitions, when they are not being committed."""
         return "Files are finished but not committed. Check the step that registers or marks partitions, and its log."
+
+    def staging_advice(self, name: str) -> str:
+        return self.staging
+
+    def may_delete_staging(self, name: str) -> bool:
+        return True
 
     def may_delete(self, orphan: str) -> bool:
         return self.orphan_risk is not None
@@ -157,6 +165,10 @@ class Writer:
     side_suffixes: tuple[str, ...] = ()
     # The endings of its unfinished and staging files that are not hidden.
     visible_suffixes: tuple[str, ...] = ()
+    # What the names of such files hold, where their endings vary.
+    visible_mark: str | None = None
+    # The name of a file that it keeps open for as long as it runs, and that lies outside any table.
+    open_file: str | None = None
     # For names that show more than their writer. It takes them in time order, and returns None if none is its own.
     trace: Callable[[Sequence[str], Sequence[float]], Trace | None] | None = None
     # Whether all of a job's subtasks put one id in their names.

@@ -1,5 +1,7 @@
 """ChunJun, once called FlinkX. It writes under `.data`, and moves the files at a checkpoint or when the job ends."""
 
+import re
+
 from monitor.writers.base import Advice, Tuning, Writer
 
 
@@ -19,12 +21,24 @@ class ChunjunAdvice(Advice):
         "Each channel writes more, and a stream's rows wait for the checkpoint.",
     )
 
+    def staging_advice(self, name: str) -> str:
+        return (
+            self.staging
+            if self.may_delete_staging(name)
+            else "If this is ChunJun's, find out whether its rows were written again."
+        )
+
+    def may_delete_staging(self, name: str) -> bool:
+        """Another name, such as .data_backup, could be anyone's."""
+        return re.fullmatch(r"\.data([_-]?[0-9a-f]{8,32})?", name) is not None
+
 
 WRITER = Writer(
     "chunjun",
     "ChunJun",
     data=r"[0-9a-f]{32}_\d+_\d+(\.|$)",
-    staging_directory=r"\.data([_-]?[0-9a-f]{8,32})?$",
+    # The rest of the name is the job's identifier, which is free text.
+    staging_directory=r"\.data",
     staging_lasts=True,
     streams_through_staging=True,
     advice=ChunjunAdvice,

@@ -18,7 +18,10 @@ _STEM = re.compile(rf"[._]*(.+){_COUNTER}")
 
 
 class FlumeAdvice(Advice):
-    small_files = "Raise hdfs.rollInterval and hdfs.rollSize, and set hdfs.rollCount to 0."
+    small_files = (
+        "Raise hdfs.rollInterval and hdfs.rollSize, and set hdfs.rollCount to 0. Flume also starts a new file whenever "
+        "a block has too few replicas, unless hdfs.minBlockReplicas is 1."
+    )
     orphaned = (
         "Flume did not close these, and they may be the only copy of events that it has delivered. Never delete them. "
         "Recover each file's lease and rename it; `monitor plan` lists the commands. Set hdfs.idleTimeout, and leave "
@@ -32,7 +35,8 @@ class FlumeAdvice(Advice):
 
     def roll_settings(self, view: "TableView", interval: float) -> Settings:
         size = str(view.policy.target_file_size)
-        return {"hdfs.rollInterval": f"{interval:.0f}", "hdfs.rollSize": size, "hdfs.rollCount": "0"}
+        rolls = {"hdfs.rollInterval": f"{interval:.0f}", "hdfs.rollSize": size, "hdfs.rollCount": "0"}
+        return {**rolls, "hdfs.minBlockReplicas": "1"}
 
 
 def unfinished_among(hidden: Sequence[str], finished: Sequence[str]) -> set[str]:

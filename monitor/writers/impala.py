@@ -12,6 +12,7 @@ class ImpalaAdvice(Advice):
         "An Impala INSERT failed. Check that its query, whose id is the directory's name, is not running, then delete "
         "the directory; `monitor plan` lists the command."
     )
+    hive_shifts_timestamps = "Hive would shift the timestamps that Impala wrote; use --dialect spark"
     tuning = Tuning(
         "shuffle",
         "Let one node write each partition",

@@ -15,21 +15,27 @@ _RANGE = re.compile(rf"({_SOURCE})\+(\d{{1,20}})\+(\d{{1,20}})(?:\.|$)")
 
 
 class ConnectAdvice(Advice):
-    small_files = "Raise flush.size, and let rotate.interval.ms or rotate.schedule.interval.ms finish the files."
+    small_files = (
+        "Raise flush.size, and let rotate.interval.ms finish the files, or rotate.schedule.interval.ms with timezone."
+    )
     unpublished = (
         "Check the connector's tasks (GET /connectors/NAME/status). If they run, too few records arrive to reach "
-        "flush.size, so set rotate.schedule.interval.ms. Do not delete these files: the connector's write-ahead log "
-        "may name them, and Kafka may no longer hold their records."
+        "flush.size, so set rotate.schedule.interval.ms and timezone. Do not delete these files: the connector's "
+        "write-ahead log may name them, and Kafka may no longer hold their records."
     )
     staging = (
         "A Kafka Connect task abandoned these. Stop the connector before you remove them, since it still works in "
         "this directory and its write-ahead log may name them."
     )
-    may_delete_staging = False
     no_rewrite = "Kafka Connect reads its offsets from the files' names, so a rewrite could make it load records again"
 
+    def may_delete_staging(self, name: str) -> bool:
+        return False
+
     def roll_settings(self, view: "TableView", interval: float) -> Settings:
-        return {"rotate.schedule.interval.ms": f"{interval * 1000:.0f}", "flush.size": "10000000"}
+        """With a schedule and no `timezone`, the connector refuses to start."""
+        schedule = {"rotate.schedule.interval.ms": f"{interval * 1000:.0f}", "timezone": str(view.zone)}
+        return {**schedule, "flush.size": "10000000"}
 
 
 def overlaps(data: Listing) -> Iterator[tuple[File, File]]:

@@ -41,6 +41,8 @@ _UNMERGED = _any_of(writer.unmerged for writer in WRITERS)
 _WRAPPING = _any_of([*(writer.wrapping for writer in WRITERS), "^[._]+"])
 _SIDE_SUFFIXES = tuple(suffix for writer in WRITERS for suffix in writer.side_suffixes)
 _UNUSUAL_SUFFIXES = _SIDE_SUFFIXES + tuple(suffix for writer in WRITERS for suffix in writer.visible_suffixes)
+_UNUSUAL_MARKS = tuple(writer.visible_mark for writer in WRITERS if writer.visible_mark)
+_OPEN_FILE = _any_of(writer.open_file for writer in WRITERS)
 _TRACERS = tuple(dict.fromkeys(writer.trace for writer in WRITERS if writer.trace))
 _DATA = [(writer, re.compile(writer.data)) for writer in WRITERS if writer.data]
 
@@ -94,11 +96,19 @@ def stager_of(name: str) -> Writer:
 
 def unusual_positions(names: list[str], marker: str) -> list[int]:
     """A quick filter, so that `kind_of` need not see each of a million ordinary files."""
+    joined = "/".join(names)
+    if any(mark in joined for mark in _UNUSUAL_MARKS):
+        return list(range(len(names)))
     return [
         position
         for position, name in enumerate(names)
         if name[0] in "._" or name.endswith(_UNUSUAL_SUFFIXES) or name == marker
     ]
+
+
+def is_kept_open(name: str) -> bool:
+    """Whether the name says that a running job holds the file open."""
+    return _OPEN_FILE.match(name) is not None
 
 
 def kind_of(name: str, marker: str) -> Kind:

@@ -8,12 +8,12 @@ from monitor.writers.base import Scratch
 
 SESSIONS = Scratch(
     "Hive scratch space",
-    "A session that is still open may use it.",
+    "A session that has been idle for that long may still be open.",
     "Set hive.server2.clear.dangling.scratchdir to true.",
 )
 JOB_FILES = Scratch(
     "job staging files",
-    "A job that has run for a long time needs its files to restart. Check `yarn application -list` first.",
+    "A running job that keeps no event log here needs its files to restart. Check `yarn application -list` first.",
 )
 HISTORY = Scratch(
     "job history and logs",
@@ -39,6 +39,7 @@ PROPERTIES = {
 LASTING_NAMES = frozenset({"done", "done_intermediate", "logs", "logs-tfile", "logs-ifile", "_resultscache_"})
 
 _JOB = r"(eventlog_v2_)?(application|job)_\d{10,}_\d+.*|hive_\d{4}-\d\d-\d\d_.*"
+_APPLICATION = re.compile(r"application_\d{10,}_\d+")
 _ONE_JOB = re.compile(rf"{_JOB}|[0-9a-f]{{8}}(-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}}.*")
 _NEVER_A_TABLE = re.compile(rf"{_JOB}|savepoint-[0-9a-f]{{6}}-[0-9a-f]{{12}}|chk-\d+|rdd-\d+|_tmp_space\.db")
 _WAREHOUSE = re.compile(r"(warehouse|(?<!_tmp_space)\.db)(/|$)")
@@ -65,6 +66,12 @@ def checkpoint_in(name: str, subdirectories: Collection[str]) -> Scratch | None:
 def is_one_job(name: str) -> bool:
     """Whether a folder belongs to one job or session, which needs all of it or none."""
     return _ONE_JOB.fullmatch(name) is not None
+
+
+def application_in(name: str) -> str | None:
+    """The YARN application that a staging folder, a log or an event log is named after."""
+    match = _APPLICATION.search(name)
+    return match[0] if match else None
 
 
 def holds_no_table(path: str, asked_for: str = "/") -> bool:

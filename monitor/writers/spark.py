@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from monitor.model.records import Definition, TableRecord
 from monitor.writers.base import Advice, Scratch, Settings, Tuning, Writer
 
+_CHECKPOINT_PARTS = {"offsets", "commits", "sources", "state"}
 _BUCKET = re.compile(r"part-\d{5}-.*_(\d{5})\.c\d{3}")
 
 
@@ -52,7 +53,7 @@ def define(record: TableRecord, seems: Definition) -> Definition:
 
 
 def checkpoint_in(name: str, subdirectories: Collection[str]) -> Scratch | None:
-    if "offsets" in subdirectories and "commits" in subdirectories:
+    if {"offsets", "commits"} <= set(subdirectories) <= _CHECKPOINT_PARTS:
         return Scratch(
             "the checkpoint of an idle or stopped Spark stream",
             "The stream loses its state and its place in the source.",
@@ -67,6 +68,8 @@ WRITERS = (
         "batch",
         data=r"part-\d{5}-",
         staging_directory=r"\.spark-staging-",
+        # An application's event log.
+        open_file=r"[^._].*\.inprogress$",
         count_buckets=count_buckets,
         define=define,
         advice=BatchAdvice,

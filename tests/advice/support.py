@@ -3,6 +3,10 @@
 from monitor.advice.explanation import explain
 from monitor.advice.plan import plan_of
 from monitor.report.plan import render
+from monitor.usage.in_use.evidence import Sources, gather
+from monitor.usage.locations import Locations, read_locations
+from monitor.usage.namespace import Namespace
+from tests.support.memory import InlinePool
 from tests.support.warehouse import DAY, MIB, NOON
 
 
@@ -19,8 +23,23 @@ def changes(table):
     return {change.name: change for change in explained(table).changes}
 
 
-def planned(warehouse, dialect="spark", budget=None):
-    return plan_of([(each.view, each.active_findings) for each in warehouse.audit().tables], dialect, budget)
+def obstacles(warehouse):
+    """What `monitor plan` asks before it prints a step that destroys."""
+
+    def ask(targets):
+        pool, settings = InlinePool(warehouse.storage), warehouse.settings
+        locations = read_locations(warehouse.metastore, settings) if warehouse.with_metastore else Locations()
+        results = warehouse.auditor.snapshot().tables
+        return gather(Sources(pool, pool), Namespace([]), locations, results, settings, warehouse.now).uses.obstacles(
+            targets
+        )
+
+    return ask
+
+
+def planned(warehouse, dialect="spark", budget=None, **options):
+    tables = [(each.view, each.active_findings) for each in warehouse.audit().tables if each.view]
+    return plan_of(tables, dialect, budget, obstacles(warehouse), **options)
 
 
 def printed(warehouse, dialect="spark", budget=None):

@@ -10,8 +10,9 @@ from tests.lab.catalog import TEXT
 from tests.support.sink import BOTH_POLICIES, hourly_stream
 from tests.support.warehouse import CLUSTER, DAY, GIB, HOUR, KIB, MIB, NOON, Warehouse, day, nightly_table, spell
 
-from .support import planned, printed, runnable, small_hudi_table, streamed
+from .support import obstacles, planned, printed, runnable, small_hudi_table, streamed
 
+TO_THE_TRASH = "hdfs dfs -Dfs.trash.interval=10080 -rm "
 OLD, WRITTEN = "dt=2026-05-10", NOON - 10 * DAY
 
 
@@ -34,13 +35,84 @@ def test_a_healthy_warehouse_has_nothing_to_fix(warehouse):
     assert runnable(printed(warehouse)) == ""
 
 
-@pytest.mark.parametrize("dialect", ["spark", "hive"])
-def test_a_rewrite_is_guarded_and_its_marker_restored(warehouse, dialect):
+@pytest.mark.parametrize(("dialect", "marker"), [("spark", "_DONE"), ("hive", "_SUCCESS")])
+def test_a_marker_is_restored_only_by_the_statement_after_its_own_overwrite(warehouse, dialect, marker):
+    table = warehouse.table(parameters={"sink.partition-commit.success-file.name": marker})
+    streamed(table, OLD, WRITTEN, commit=False)
+    table.commit(OLD, WRITTEN, marker)
+    script, path = printed(warehouse, dialect), f"{CLUSTER}{table.path(OLD)}/{marker}"
+    order = [f"dfs -test -e {path};", "assert_true", "INSERT OVERWRITE", f"dfs -touchz {path};"]
+    assert sorted(order, key=runnable(script).index) == order
+    assert "-- $" not in script
+
+
+def test_spark_restores_its_own_marker_as_it_writes(warehouse):
     streamed(warehouse.table(), OLD, WRITTEN)
-    script = printed(warehouse, dialect)
-    assert runnable(script).index("assert_true") < runnable(script).index("INSERT OVERWRITE")
-    assert script.endswith(f"-- $ hdfs dfs -touchz {CLUSTER}/wh/ods.db/orders/{OLD}/_SUCCESS\n")
-    assert "dfs" not in runnable(script).replace("hdfs://", "")
+    script = printed(warehouse)
+    assert "marksuccessfuljobs=true" in script and "touchz" not in script
+
+
+def test_a_marker_that_only_the_shell_can_spell_waits_for_a_receipt_of_its_overwrite(warehouse):
+    streamed(warehouse.table(), "dt=a b", WRITTEN)
+    script = printed(warehouse, "hive")
+    receipt = runnable(script).partition("INSERT OVERWRITE")[2].partition("dfs -mkdir -p ")[2].partition(";")[0]
+    assert f"-- $ if hdfs dfs -rmdir {receipt}; then hdfs dfs -touchz '{CLUSTER}/wh/ods.db/orders/dt=a b/" in script
+
+
+@pytest.mark.parametrize(("dialect", "keys"), [("hive", ("dt",)), ("spark", ("dt",)), ("spark", ())])
+def test_the_files_are_checked_just_before_they_are_overwritten(warehouse, dialect, keys):
+    warehouse.table(keys=keys).load(OLD if keys else "", WRITTEN, files=20, size=KIB)
+    [step] = planned(warehouse, dialect).steps
+    before = step.sql[: next(place for place, each in enumerate(step.sql) if each.startswith("INSERT OVERWRITE"))]
+    if dialect == "hive":
+        assert "INPUT__FILE__NAME" in before[-1]
+    else:
+        assert ["binaryFile" in before[-3], "has changed" in before[-2], "REFRESH" in before[-1]] == [True] * 3
+
+
+@pytest.mark.parametrize(("value", "is_needed"), [("7", False), ("0", False), ("07", True)])
+def test_hive_is_asked_for_a_setting_outside_its_whitelist_only_where_it_matters(warehouse, value, is_needed):
+    table = warehouse.table(keys=(("hr", "int"),), parameters={"parquet.compression": "snappy"})
+    table.load(f"hr={value}", WRITTEN, files=20, size=KIB)
+    script = printed(warehouse, "hive")
+    assert ("SET hive.typecheck.on.insert" in script, "confwhitelist" in script) == (is_needed, is_needed)
+    assert "INSERT OVERWRITE" in script and "parquet.compression" not in script
+
+
+@pytest.mark.parametrize(
+    ("dialect", "column", "count"), [("hive", "timestamp", 0), ("hive", "int", 1), ("spark", "timestamp", 1)]
+)
+def test_hive_does_not_rewrite_the_timestamps_that_impala_wrote(warehouse, dialect, column, count):
+    table = warehouse.table()
+    table.record.sd.cols[0].type = column
+    for number in range(20):
+        table.write(f"{OLD}/4a1b-7c2d0000000{number % 10}_{number}_data.0.parq", KIB, WRITTEN)
+    table.register(OLD)
+    assert len(rewritten(warehouse, dialect=dialect)) == count
+
+
+@pytest.mark.parametrize(("properties", "kind"), [("default", "minor"), ("insert_only", "major")])
+def test_an_insert_only_table_gets_no_minor_compaction(warehouse, properties, kind):
+    table = warehouse.table(keys=(), parameters={"transactional": "true", "transactional_properties": properties})
+    for number in range(1, 13):
+        table.write(f"delta_{number:07}_{number:07}_0000/bucket_00000", 200 * MIB, WRITTEN)
+    assert f"COMPACT '{kind}'" in runnable(printed(warehouse, "hive"))
+
+
+def test_hudi_clusters_only_the_small_partitions_of_a_table_without_keys(warehouse):
+    table = small_hudi_table(warehouse)
+    assert "run_clustering(table => 'lake.trips', selected_partitions => 'dt=2026-05-17');" in printed(warehouse)
+    table.write(".hoodie/hoodie.properties", b"hoodie.table.version=6\nhoodie.table.recordkey.fields=id\n", 2)
+    assert "CALL" not in printed(warehouse) and "updates could be lost" in why_not(warehouse)
+
+
+@pytest.mark.parametrize(("kind", "is_guarded"), [("EXTERNAL_TABLE", False), ("MANAGED_TABLE", True)])
+def test_a_drop_that_would_delete_files_that_came_back_is_guarded(warehouse, kind, is_guarded):
+    table = nightly_table(warehouse)
+    table.record.tableType = kind
+    table.remove(day(3))
+    [step] = planned(warehouse).steps
+    assert ("assert_true(count(*) = 0)" in "".join(step.sql[:-1]), "DROP" in step.sql[-1]) == (is_guarded, True)
 
 
 def test_compactions_are_ranked_across_tables_and_the_budget_skips_what_does_not_fit(warehouse):
@@ -192,7 +264,7 @@ def test_whatever_destroys_is_commented_out_and_uncompacted_files_are_not_even_t
     script = printed(warehouse)
     assert runnable(script) == ""
     assert "-- ALTER TABLE `ods`.`orders` DROP IF EXISTS PARTITION (`dt` = '2026-05-18');" in script
-    removed = [line.rpartition("/")[2] for line in script.split("\n") if line.startswith("-- $ # hdfs dfs -rm")]
+    removed = [line.rpartition("/")[2] for line in script.split("\n") if line.startswith(f"-- $ # {TO_THE_TRASH}")]
     assert sorted(removed) == [".hive-staging_hive_1", ".part-0-0.inprogress.1", "empty.parquet"]
     assert script.count("RISK") == 4
 
@@ -201,9 +273,9 @@ def test_orphans_are_offered_for_deletion_only_while_the_job_is_running(warehous
     _, sink = hourly_stream(warehouse)
     sink.run(NOON - 5 * HOUR).restart()
     sink.run(NOON)
-    assert printed(warehouse).count("hdfs dfs -rm") == 1
+    assert printed(warehouse).count(TO_THE_TRASH) == 1
     warehouse.now += 2 * HOUR
-    assert "hdfs dfs -rm" not in printed(warehouse)
+    assert " -rm " not in printed(warehouse)
 
 
 def test_nothing_is_rewritten_while_part_of_the_table_is_unread(warehouse):
@@ -211,7 +283,7 @@ def test_nothing_is_rewritten_while_part_of_the_table_is_unread(warehouse):
     streamed(table, OLD, WRITTEN)
     result = table.audit()
     result.view.facts = replace(result.view.facts, unread=(Unread("dt=2026-05-11", "denied"),))
-    assert plan_of([(result.view, result.findings)], "spark", None).steps == []
+    assert plan_of([(result.view, result.findings)], "spark", None, obstacles(warehouse)).steps == []
 
 
 @pytest.mark.parametrize("value", ["a\n$ touch x\nDROP TABLE t;", " $ touch x" * 30, "ends in \\", "\udcff", "\x1b[2J"])
@@ -221,7 +293,7 @@ def test_a_name_cannot_break_out_of_a_comment_or_pose_as_a_shell_line(warehouse,
     script = printed(warehouse, dialect)
     for line in script.split("\n"):
         assert line.isprintable() and not line.endswith("\\")
-        assert not line.startswith("-- $ ") or line.startswith("-- $ hdfs dfs -touchz ")
+        assert not line.startswith("-- $ ") or line.startswith("-- $ if hdfs dfs -rmdir ")
     assert "DROP TABLE t;" not in runnable(script)
 
 
@@ -231,7 +303,7 @@ def test_files_that_two_tables_read_are_never_rewritten(warehouse):
     warehouse.table("bi.narrow", root=wide.root).register(day(3))
     script = printed(warehouse)
     assert "INSERT OVERWRITE" not in script
-    assert "dwd.facts reads the same files" in script
+    assert "withheld: bi.narrow uses it" in script
 
 
 def test_what_retention_dropped_is_not_registered_again_unasked(warehouse):

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from monitor.advice.plan import capped, plan_of, statements_in
+from monitor.advice.plan import capped, statements_in
 from monitor.advice.units import schedule_of
 from monitor.fixes.planner import Step
 from monitor.report import plan_units
@@ -36,7 +36,7 @@ def partitions_of(found):
 
 
 def limited(warehouse, **limits):
-    return plan_of([(each.view, each.active_findings) for each in warehouse.audit().tables], "spark", None, **limits)
+    return planned(warehouse, **limits)
 
 
 @pytest.mark.parametrize("dialect", ["spark", "hive"])

@@ -1,6 +1,5 @@
 import pytest
 
-from monitor.advice.plan import plan_of
 from tests.advice.support import planned, printed, runnable
 from tests.support.sink import hourly_stream
 from tests.support.warehouse import CLUSTER, DAY, HOUR, MIB, MINUTE, NOON, Warehouse, day, nightly_table, spell
@@ -188,6 +187,5 @@ def test_each_region_may_have_a_retention_of_its_own(warehouse):
 def test_a_dormant_tables_last_load_is_not_registered_unasked(warehouse):
     table = nightly_table(warehouse, range(100, 110))
     del table.registered[day(100)]
-    result = table.audit()
-    [step] = plan_of([(result.view, result.findings)], "spark", None).steps
+    [step] = planned(warehouse).steps
     assert "dormant" in step.risk

@@ -3,7 +3,15 @@ import time
 
 import pytest
 
+from tests.lab import Metastore
 from tests.support.command import monitor
+
+
+@pytest.fixture(scope="module")
+def metastore(hdfs):
+    """A plan asks about every table, and other tests leave broken ones in the shared Metastore."""
+    with Metastore(hdfs=hdfs) as server:
+        yield server
 
 
 @pytest.fixture(scope="module")
@@ -85,3 +93,14 @@ def test_a_dormant_table_is_left_out_unless_it_is_named(hdfs, metastore, table):
         hdfs.set_mtime(directory, long_ago)
     assert "would remove 11 files" in plan(root)
     assert "dormant:" in plan(root.removesuffix("/old"))
+
+
+def test_a_table_outside_the_targets_that_cannot_be_read_withholds_the_rewrite(table, hdfs, metastore):
+    hdfs.write(f"/planned-clone/_delta_log/{0:020}.json", b"{")
+    delta = {"spark.sql.sources.provider": "delta"}
+    metastore.create_table("planned", "clone", f"{hdfs.uri}/planned-clone", parameters=delta)
+    result = monitor("plan", *table, "--output", "json")
+    metastore.drop_table("planned", "clone")
+    plan = json.loads(result.stdout)
+    assert (result.returncode, [unit["kind"] for unit in plan["units"]]) == (3, ["repair"])
+    assert [(item["kind"], "planned.clone" in item["reason"]) for item in plan["withheld"]] == [("compaction", True)]

@@ -169,21 +169,21 @@ def test_a_saved_report_carries_its_runbooks(page):
 
 
 def test_a_long_fix_is_cut_short_and_what_is_shown_is_safe_to_run(visit, warehouse):
-    nightly_table(warehouse, range(2, 30), files=20, size=MIB)
+    table = nightly_table(warehouse, range(1, 30))
+    for back in range(2, 16, 2):
+        del table.registered[day(back)]
     page = visit(render(warehouse.audit()))
     script = page.inner_text(".statements pre")
-    assert script.index("skipTypeValidation") < script.index("assert_true") < script.index("INSERT OVERWRITE")
-    assert script.count("INSERT OVERWRITE") == 5
-    assert "first steps. For all of them, run monitor plan dwd.facts" in page.inner_text(".statements .caption")
+    assert script.index("skipTypeValidation") < script.index("ADD IF NOT EXISTS")
+    assert script.count("ADD IF NOT EXISTS") == 5
+    assert "For all the steps, run monitor plan dwd.facts" in page.inner_text(".statements .caption")
 
 
-def test_a_table_is_not_offered_a_rewrite_of_files_that_another_reads(visit, warehouse):
-    wide = nightly_table(warehouse, [3], files=150, size=MIB)
-    warehouse.table("bi.narrow", root=wide.root).register(day(3))
+def test_rewrites_and_removals_are_left_to_the_plan_which_looks_for_signs_of_use(visit, warehouse):
+    nightly_table(warehouse, [3], files=150, size=MIB).write("_temporary/0/part-0", MIB, warehouse.now - 3 * 86400)
     page = visit(render(warehouse.audit()))
-    press(page, "dwd.facts")
-    assert "bi.narrow reads the same files" in page.inner_text(".statements pre")
-    assert "OVERWRITE" not in page.content()
+    assert "Only `monitor plan` prints a rewrite or a removal" in page.inner_text(".statements pre")
+    assert "OVERWRITE" not in page.content() and " -rm " not in page.content()
 
 
 def test_a_table_that_cannot_be_explained_costs_the_others_nothing(visit, sample, monkeypatch):

@@ -91,3 +91,11 @@ def test_locations_are_fetched_only_for_new_names(warehouse, monkeypatch):
     table.load(day(0), NOON)
     assert table.audit().totals.partitions == 15
     assert asked == [day(0)]
+
+
+def test_a_file_that_is_listed_as_empty_may_be_open_and_so_is_listed_again(warehouse):
+    table = nightly_table(warehouse)
+    table.write(f"{day(2)}/part-9.parquet", 0, NOON - DAY)
+    assert table.verdicts("zero-byte-file")
+    table.storage.grow(table.path(f"{day(2)}/part-9.parquet"), MIB, NOON)
+    assert table.verdicts("zero-byte-file") == []

@@ -99,3 +99,18 @@ def test_the_walk_stops_at_its_depth_limit(table, depth, status):
         assert result.totals.files == 29
     else:
         assert result.errors[0].endswith(f"deeper than the limit of {MAX_DEPTH} directories")
+
+
+def test_a_directory_that_goes_just_after_its_listing_is_not_unregistered(table):
+    """A retention job drops the partition, and then deletes its files."""
+    del table.registered[day(3)]
+    table.storage.before_listing[table.path(day(4))] = lambda: table.remove(day(3))
+    assert (table.findings("unregistered-partition"), table.audit().totals.partitions) == ([], 13)
+
+
+def test_an_old_directory_that_a_partition_of_another_name_has_moved_to_is_not_unregistered(table):
+    table.audit()
+    table.rename(day(3), "dt=moved", NOON - DAY)
+    table.load(day(3), NOON - 2 * DAY)
+    table.register(day(3), CLUSTER + table.path("dt=moved"))
+    assert "dt=moved" not in [finding.partition for finding in table.findings("unregistered-partition")]

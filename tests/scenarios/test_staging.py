@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.scene import NOW, ROOT, Scene, beats, connect_name, named, nights
-from tests.support.warehouse import CLUSTER, DAY, GIB, HOUR, MIB, MINUTE
+from tests.support.warehouse import CLUSTER, DAY, GIB, HOUR, MIB, MINUTE, NOON, day, nightly_table
 
 MARK = "3f2b8c1e_77aa_4d05_9e1c_0a6b5d4c3e2f"
 TRANSACTION = "T_873541209876543489_0c1d2e3f4a_0_7"
@@ -33,7 +33,7 @@ def test_abandoned_staging_belongs_to_its_table(keys, staging, below, word):
     assert (set(verdict.alarms), verdict.files, len(verdict.result.partitions)) == ({"leftover/staging"}, 56, 14)
     assert word in verdict.advice
     [line] = [line for line in verdict.plan.splitlines() if "-rm" in line]
-    assert line.endswith(f"# hdfs dfs -rm -r {CLUSTER}{staging}")
+    assert line.endswith(f"# hdfs dfs -Dfs.trash.interval=10080 -rm -r -f {CLUSTER}{staging}")
 
 
 def test_a_datax_load_that_takes_hours():
@@ -147,3 +147,17 @@ def test_data_may_lie_in_a_directory_named_after_a_writer():
     scene.put("seatunnel/000000_0", GIB, 3 * DAY)
     verdict = scene.judge()
     assert (verdict.alarms, verdict.files) == ({}, 1)
+
+
+def test_chunks_of_a_copy_are_no_data(warehouse):
+    table = nightly_table(warehouse)
+    table.write(f"{day(3)}/part-9.parquet.____distcpSplit____0.134217728", MIB, NOON - 2 * DAY)
+    assert (table.audit().totals.files, table.alarms()) == (28, {("leftover", "staging")})
+
+
+@pytest.mark.parametrize("name", [f"_temp_{day(3)}_20260517_120000_00001_abcde", ".data_orders job"])
+def test_what_trino_moved_aside_and_chunjuns_named_staging_are_no_partition(warehouse, name):
+    table = nightly_table(warehouse)
+    table.write(f"{name}/part-0", MIB, NOON - 2 * DAY)
+    [finding] = table.findings()
+    assert (finding.check, finding.evidence["may_delete"], len(table.audit().partitions)) == ("leftover", False, 14)

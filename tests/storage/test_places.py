@@ -64,3 +64,8 @@ def test_a_local_link_is_the_directory_that_it_leads_to(tmp_path):
 def test_keys_in_a_location_of_any_scheme_are_dropped_and_a_container_is_not():
     assert str(Location.parse("oss://key:secret@bucket/t")) == "oss://bucket/t"
     assert str(Location.parse("abfs://container@account/t")) == "abfs://container@account/t"
+
+
+def test_a_local_path_that_no_filesystem_allows_stays_as_it_is():
+    """A damaged manifest can name one."""
+    assert resolver({})(Location.parse("file:///a\0")) == Location("file", "", "/a\0")

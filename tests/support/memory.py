@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from monitor.model.errors import DeniedError, NotFoundError, ReadError
 from monitor.model.facts import Listing
+from monitor.storage.accounts import Entry
 from monitor.storage.interface import check_size
 
 
@@ -12,6 +13,8 @@ class MemoryFile:
     size: int
     time: float
     content: bytes = b""
+    accessed: float = 0.0
+    is_open: bool = False
 
 
 @dataclass(slots=True)
@@ -30,6 +33,8 @@ class MemoryStorage:
         self.denied = set()
         # Every call, as (method, path).
         self.calls = []
+        # Gives the time at which a file is read.
+        self.clock = lambda: 0.0
         # Path -> a function to call once, just before it is next listed.
         self.before_listing = {}
 
@@ -44,9 +49,21 @@ class MemoryStorage:
         directories = [(name, child.time) for name, child in children.items() if name not in files]
         return Listing([*files], [f.size for f in files.values()], [f.time for f in files.values()], directories)
 
+    def entries(self, path):
+        """With reads and open files, as an fsimage gives them."""
+        listing, directory = self.list(path), self.find(path)
+        children = directory.children if isinstance(directory, MemoryDirectory) else {listing.names[0]: directory}
+        return [
+            Entry(name, False, node.size, node.time, node.accessed, "etl", is_open=node.is_open)
+            if isinstance(node, MemoryFile)
+            else Entry(name, True, 0, node.time, owner="etl")
+            for name, node in children.items()
+        ]
+
     def read(self, path, limit):
         self.calls.append(("read", path))
         file = self.find(path)
+        file.accessed = self.clock()
         check_size(file.size, limit)
         return file.content
 

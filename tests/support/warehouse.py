@@ -37,6 +37,7 @@ class Warehouse:
     def __init__(self, now=NOON, with_metastore=True, **config):
         self.now = now
         self.storage = MemoryStorage()
+        self.storage.clock = lambda: self.now
         self.metastore = MemoryMetastore()
         self.with_metastore = with_metastore
         self.random = Random(1)
@@ -80,7 +81,7 @@ class MemoryTable:
             tableName=table,
             tableType="EXTERNAL_TABLE",
             partitionKeys=[ttypes.FieldSchema(*((key, "string") if isinstance(key, str) else key)) for key in keys],
-            parameters=dict(parameters or {}),
+            parameters={"EXTERNAL": "TRUE"} | (parameters or {}),
             sd=ttypes.StorageDescriptor(
                 cols=[ttypes.FieldSchema("id", "bigint"), ttypes.FieldSchema("payload", "string")],
                 location=CLUSTER + self.root,

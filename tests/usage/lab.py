@@ -1,5 +1,6 @@
 """Compares `monitor usage` with a real NameNode, and runs the commands that it prints."""
 
+import getpass
 import json
 import shlex
 
@@ -27,7 +28,7 @@ def paths_of(found, kind, hdfs):
 
 
 def remove_as_printed(items, hdfs):
-    """Through Hadoop's own shell, in one run of it for each set of flags."""
+    """Through Hadoop's own shell, in one run of it for each set of flags. The trash is then emptied."""
     by_flags = {}
     for line in (line for item in items for line in item["command"].split("\n") if line.startswith("# hdfs dfs ")):
         words = shlex.split(line.removeprefix("# hdfs dfs "))
@@ -35,8 +36,15 @@ def remove_as_printed(items, hdfs):
         by_flags.setdefault(flags, []).extend(words[len(flags) :])
     for flags, paths in by_flags.items():
         hdfs.cli("dfs", *flags, *paths)
+    hdfs.client.delete(f"/user/{getpass.getuser()}", True)
 
 
 def inodes_of(hdfs):
     summary = hdfs.client.get_content_summary("/")
     return summary.file_count + summary.directory_count
+
+
+def backdate(hdfs, path, time):
+    """As if nothing in it had been written or read since."""
+    for each in (path, *(status.path for status in hdfs.client.list_status(path, recursive=True))):
+        hdfs.set_mtime(each, time)

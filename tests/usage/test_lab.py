@@ -1,6 +1,7 @@
 """The real command and daemon, on a NameNode and a Metastore of their own."""
 
 import time
+from datetime import datetime
 
 import pytest
 
@@ -25,7 +26,7 @@ def site(tmp_path_factory):
     with Hdfs() as hdfs, Metastore(hdfs=hdfs) as metastore:
         hdfs.load((f"{folder}/part-{number}", 200 << 20, at) for folder, at in FOLDERS.items() for number in range(3))
         hdfs.client.set_owner(f"{ODS}/dropped", "etl")
-        hdfs.client.set_times(f"{ODS}/dropped/dt=1/part-0", int(NOW - 90 * DAY) * 1000, int(NOW - 2 * DAY) * 1000)
+        hdfs.client.set_times(f"{ODS}/dropped/dt=1/part-0", int(NOW - 90 * DAY) * 1000, int(NOW - 40 * DAY) * 1000)
         metastore.create_database("ods", hdfs.uri + ODS)
         metastore.create_database("other")
         for name in "orders", "dropped":
@@ -58,7 +59,7 @@ def test_live_and_image_agree_with_the_namenode_and_each_other(site):
     assert paths_of(live, "unowned", hdfs) == {f"{ODS}/dropped", f"{ODS}/odd [name]*"}
     assert paths_of(live, "scratch", hdfs) == {"/tmp/hive/etl/old", f"/flink/{'a' * 32}"}
     dropped = next(item for item in live["reclaim"] if item["path"].endswith("dropped"))
-    assert (dropped["owner"], dropped["risk"].endswith("read 2 d ago, so something still uses it.")) == ("etl", True)
+    assert (dropped["owner"], datetime.fromisoformat(dropped["last_read"]).timestamp()) == ("etl", NOW - 40 * DAY)
     assert [(each["path"], each["inodes_left"], each["space"]) for each in live["quotas"]] == [
         (ODS, 1, 18 * 200 << 20),
         ("/user/ann", None, 600 << 20),

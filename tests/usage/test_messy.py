@@ -11,7 +11,7 @@ from tests.support import messy
 from tests.support.command import monitor
 from tests.support.messy.lab import copy
 from tests.support.warehouse import DAY, MIB
-from tests.usage.lab import assert_reconciles, inodes_of, paths_of, remove_as_printed, usage
+from tests.usage.lab import assert_reconciles, backdate, inodes_of, paths_of, remove_as_printed, usage
 from tests.usage.support import fill
 
 pytestmark = pytest.mark.clusters
@@ -47,18 +47,29 @@ def test_it_reconciles_finds_every_dropped_table_and_frees_what_it_promised(tmp_
 
     with Hdfs() as hdfs, Metastore(hdfs=hdfs) as metastore:
         copy(site, hdfs, metastore, "m")
+        hdfs.client.mkdirs("/user", 0o755, True)
         dropped = [name for name in names[::15] if list(hdfs.client.glob_status(f"/m{site.tables[name].root}"))]
         for name in dropped:
             metastore.drop_table(*f"m_{name}".split("."))
+            backdate(hdfs, f"/m{site.tables[name].root}", old)
+        roots = {f"/m{site.tables[name].root}" for name in dropped}
+        # One more was dropped a moment ago, and its job still writes.
+        busy = next(
+            name for name in names if name not in dropped and name not in site.dormant and site.tables[name].registered
+        )
+        metastore.drop_table(*f"m_{busy}".split("."))
         flags = "--config", config, "--metastore", metastore.uri, "--timezone", site.zone
         live, image = usage(*flags), usage(*flags, "--listing", hdfs.save_fsimage())
         for found in live, image:
             assert_reconciles(found, hdfs)
-            assert paths_of(found, "unowned", hdfs) == {f"/m{site.tables[name].root}" for name in dropped}
+            assert paths_of(found, "unowned", hdfs) == roots
+            assert [item["path"] for item in found["withheld"] if item["kind"] == "unowned"] == [
+                f"{hdfs.uri}/m{site.tables[busy].root}"
+            ]
         assert {item["table"] for item in live["reclaim"] if item["kind"] == "dormant"} <= {
             f"m_{each}" for each in site.dormant
         }
-        assert len(live["reclaimable"]) == 7
+        assert len(live["reclaimable"]) == 7, live["withheld"]
         assert image["reclaimable"] == live["reclaimable"]
 
         before, promised = inodes_of(hdfs), sum(item["inodes"] for item in live["reclaim"])

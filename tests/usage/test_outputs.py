@@ -31,6 +31,7 @@ def found():
     for name in [*ODD_NAMES, "star*", "x" * 200]:
         fill(warehouse, f"/wh/dwd.db/{name}", files=20)
     fill(warehouse, "/user/ann/.Trash/Current", files=50)
+    fill(warehouse, f"/wh/dwd.db/busy {ODD_NAMES[0]}", time=warehouse.now - 9)
     return usage(warehouse)
 
 
@@ -39,7 +40,7 @@ def test_a_command_is_a_comment_and_uncommented_names_exactly_one_path(found, tm
     script = "\n".join(item["command"] for item in items)
 
     def run(text):
-        command = ["bash", "-c", f"hdfs() {{ printf '%s\\0' \"${{@:5}}\"; }}\n{text}"]
+        command = ["bash", "-c", f"hdfs() {{ printf '%s\\0' \"${{@:6}}\"; }}\n{text}"]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout.split("\0")[:-1]
 
     assert run(script) == []
@@ -53,7 +54,7 @@ def test_the_terminal_neither_wraps_a_command_nor_obeys_a_name(found):
     print_usage(console, document(found))
     shown = console.file.getvalue()
     assert "\x1b" not in shown
-    assert f"  # hdfs dfs -rm -r -f {CLUSTER}/wh/dwd.db/{'x' * 200}\n" in shown
+    assert f"  # hdfs dfs -Dfs.trash.interval=10080 -rm -r -f {CLUSTER}/wh/dwd.db/{'x' * 200}\n" in shown
     assert "406 objects, compaction: dwd.facts" in shown
 
 
@@ -65,6 +66,18 @@ def test_csv_has_every_row_of_the_json(found):
     assert [row["command"] for row in rows if row["section"] == "reclaim"] == [
         each["command"] for each in record["reclaim"]
     ]
+
+
+def test_every_output_says_what_is_withheld_and_why(found, visit):  # noqa: F811
+    record, reason = document(found), "it was written 9 s ago"
+    path = f"{CLUSTER}/wh/dwd.db/busy {ODD_NAMES[0]}"
+    assert record["withheld"] == [{"kind": "unowned", "path": path, "table": None, "reason": reason}]
+    [row] = [row for row in csv.DictReader(io.StringIO(csv_report.render(record))) if row["section"] == "withheld"]
+    assert (row["name"], row["reason"], row["command"], row["inodes"]) == (path, reason, "", "")
+    console = Console(file=io.StringIO(), width=200, markup=False)
+    print_usage(console, record)
+    assert f"{ODD_NAMES[0]}: {reason}" in console.file.getvalue()
+    assert f"{ODD_NAMES[0]}\t{reason}" in visit(page.render(found, record)).locator("#withheld").inner_text()
 
 
 def test_the_map_can_be_drilled_into_and_the_list_filtered(found, visit):  # noqa: F811

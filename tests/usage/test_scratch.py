@@ -62,8 +62,8 @@ def test_many_old_sessions_make_one_item(warehouse):
     assert (item["inodes"], len(item["removes"]), len(item["command"].split("\n"))) == (240, 60, 2)
 
 
-def test_trash_of_any_age_goes_and_an_encryption_zone_keeps_its_folder(warehouse):
-    fill(warehouse, f"/user/ann/.Trash/Current/flink/{JOB}/chk-1", time=NOON - HOUR)
+def test_old_trash_goes_and_an_encryption_zone_keeps_its_folder(warehouse):
+    fill(warehouse, f"/user/ann/.Trash/Current/flink/{JOB}/chk-1", time=NOON - 8 * DAY)
     fill(warehouse, "/zone/.Trash/ann")
     warehouse.storage.mkdir("/user/bob/.Trash", LONG_AGO)
     assert reclaim(warehouse) == reclaim(warehouse, "trash") == {"/user/ann/.Trash": 8, "/zone/.Trash": 4}

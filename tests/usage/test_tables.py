@@ -2,7 +2,7 @@ import pytest
 
 from tests.formats.lake.written import FORMATS, Lake, date
 from tests.support.warehouse import CLUSTER, DAY, HOUR, KIB, NOON, Warehouse, day, nightly_table
-from tests.usage.support import LONG_AGO, carry_out, fill, reclaim, report
+from tests.usage.support import LONG_AGO, carry_out, fill, reclaim, report, withheld
 
 ROOT = "/wh/dwd.db/facts"
 YEAR_AGO = range(400, 410)
@@ -26,7 +26,7 @@ def test_a_dormant_table_is_claimed_once_with_all_that_is_in_it(warehouse):
     item = only(warehouse)
     assert (item["kind"], item["table"], item["inodes"]) == ("dormant", "dwd.facts", 1 + 10 * 21 + 3 + 5)
     assert item["removes"] == [CLUSTER + ROOT, f"{CLUSTER}/archive/one"]
-    assert item["command"].startswith("""# beeline -u "$HIVE_URL" -e 'DROP TABLE `dwd`.`facts`'\n# hdfs dfs -rm""")
+    assert item["command"].startswith("""# beeline -u "$HIVE_URL" -e 'DROP TABLE `dwd`.`facts`'\n# hdfs dfs -D""")
     assert "merge its files, which frees 190" in item["risk"]
 
 
@@ -36,12 +36,14 @@ def test_a_dormant_table_that_another_uses_is_not_claimed(warehouse):
     assert reclaim(warehouse, "dormant") == {}
 
 
-def test_without_a_metastore_a_folder_of_jars_is_no_dormant_table():
+def test_without_a_metastore_no_table_is_offered_and_a_folder_of_jars_is_none():
     warehouse = Warehouse(with_metastore=False)
     nightly_table(warehouse, days=YEAR_AGO)
     fill(warehouse, "/wh/apps/jars")
-    item = only(warehouse)
-    assert (item["path"], item["command"]) == (CLUSTER + ROOT, f"# hdfs dfs -rm -r -f {CLUSTER}{ROOT}")
+    assert reclaim(warehouse) == {}
+    assert withheld(warehouse) == {
+        ("dormant", ROOT): "without a Metastore, nothing shows whether a table or a view uses it"
+    }
 
 
 def test_partitions_past_retention_are_dropped_and_removed(warehouse):
@@ -70,10 +72,10 @@ def test_a_day_whose_hours_all_go_goes_too(warehouse):
 
 
 @pytest.mark.parametrize(
-    ("unregistered", "objects"), [(range(20, 30), 30), ([29], None), (range(10, 15), None), (range(1, 30), None)]
+    ("unregistered", "objects"), [(range(40, 50), 30), ([49], None), (range(35, 40), None), (range(1, 50), None)]
 )
 def test_only_an_old_run_before_the_first_registered_partition_counts_as_dropped(warehouse, unregistered, objects):
-    table = nightly_table(warehouse, days=range(1, 30))
+    table = nightly_table(warehouse, days=range(1, 50))
     for back in unregistered:
         del table.registered[day(back)]
     assert reclaim(warehouse, "retention").get(ROOT) == objects
@@ -95,10 +97,11 @@ def test_compaction_promises_what_merging_removes_outside_expired_partitions(war
     assert (reclaim(warehouse, "compaction"), reclaim(warehouse, "retention")) == ({ROOT: 10 * 29}, {ROOT: 4 * 31})
 
 
-def test_two_tables_on_one_directory_promise_its_files_once(warehouse):
+def test_two_tables_on_one_directory_promise_no_merge(warehouse):
     first = nightly_table(warehouse, files=30, size=KIB)
     warehouse.table("dwd.again", root=ROOT).registered.update(first.registered)
-    assert only(warehouse)["inodes"] == 14 * 29
+    assert reclaim(warehouse) == {}
+    assert list(withheld(warehouse)) == [("compaction", ROOT)]
 
 
 def test_superseded_files_are_left_to_the_cleaner(warehouse):

@@ -3,12 +3,13 @@ from hmsclient.genthrift.hive_metastore import ttypes
 
 from monitor.model.errors import ReadError
 from monitor.model.location import Location
+from monitor.usage.in_use.evidence import Sources
 from monitor.usage.locations import read_locations
 from monitor.usage.survey import usage_of
 from monitor.usage.walk import Walk
 from tests.support.memory import InlinePool
 from tests.support.warehouse import CLUSTER, HOUR, NOON, Warehouse, nightly_table
-from tests.usage.support import fill, reclaim, report
+from tests.usage.support import fill, reclaim, report, withheld
 
 OLD = "/wh/dwd.db/old"
 MOUNTS = {"fs.viewfs.mounttable.all.link./sales": f"{CLUSTER}/wh/dwd.db"}
@@ -30,15 +31,13 @@ def test_a_dropped_table_is_found_with_its_doubts(warehouse):
     (item,) = report(warehouse)["reclaim"]
     assert (item["kind"], item["path"], item["table"]) == ("unowned", CLUSTER + OLD, None)
     assert (item["inodes"], item["bytes"], item["last_write"]) == (5, 300, "2025-04-15T12:00:00+00:00")
-    assert item["command"] == f"# hdfs dfs -rm -r -f {CLUSTER}{OLD}"
+    assert item["command"] == f"# hdfs dfs -Dfs.trash.interval=10080 -rm -r -f {CLUSTER}{OLD}"
     assert "Another Metastore" in item["risk"]
-    assert "No read is on record" in item["risk"]
-    assert "still be filling" not in item["risk"]
 
 
-def test_one_that_was_just_written_says_so(warehouse):
-    fill(warehouse, f"{OLD}/dt=2026-05-20", time=NOON - HOUR)
-    assert report(warehouse)["reclaim"][0]["risk"].startswith("It was written 1 h ago")
+def test_one_that_was_just_written_is_withheld(warehouse):
+    fill(warehouse, f"{OLD}/dt=2026-05-20", time=NOON - 2 * HOUR)
+    assert (reclaim(warehouse), withheld(warehouse)) == ({}, {("unowned", OLD): "it was written 2 h ago"})
 
 
 @pytest.mark.parametrize(
@@ -127,13 +126,18 @@ def test_nothing_is_unowned_if_a_definition_is_withheld(warehouse, monkeypatch):
     assert reclaim(warehouse) == {}
 
 
-def test_other_removals_say_that_an_unknown_table_may_use_their_files(warehouse, monkeypatch):
+def test_no_removal_is_offered_while_an_unknown_table_may_use_the_files(warehouse, monkeypatch):
     elsewhere(warehouse)
     nightly_table(warehouse, days=range(400, 410), name="dwd.dead")
     real = warehouse.metastore.tables
     monkeypatch.setattr(warehouse.metastore, "tables", lambda db, names: real(db, names) if db == "dwd" else [])
-    (item,) = report(warehouse)["reclaim"]
-    assert item["risk"].startswith("Part of the Metastore could not be read")
+    fill(warehouse, "/tmp/hive/etl/old")
+    assert reclaim(warehouse) == {}
+    assert {kind for (kind, _), why in withheld(warehouse).items() if "could not be read" in why} == {
+        "dormant",
+        "scratch",
+        "unowned",
+    }
 
 
 def test_a_table_that_is_renamed_while_the_metastore_is_read_keeps_its_directory(warehouse, monkeypatch):
@@ -222,5 +226,7 @@ def test_the_risk_names_a_snapshot_that_would_keep_it(warehouse, snapshotted, is
     pool, settings = InlinePool(warehouse.storage), warehouse.settings
     namespace = Walk(pool).read([Location.parse(CLUSTER)])
     namespace.snapshotted.append(Location.parse(CLUSTER + snapshotted))
-    (claim,) = usage_of(namespace, read_locations(warehouse.metastore, settings), (), settings, pool, NOON).claims
+    (claim,) = usage_of(
+        namespace, read_locations(warehouse.metastore, settings), (), settings, Sources(pool, pool), NOON
+    ).claims
     assert claim.risk.endswith(f"{snapshotted} has one.") == is_held

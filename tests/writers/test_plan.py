@@ -1,6 +1,8 @@
 """Real Spark and real Hive run what `monitor plan` prints."""
 
+import contextlib
 import io
+import json
 import os
 import re
 import shlex
@@ -204,6 +206,63 @@ def test_the_guard_stops_a_rewrite_of_a_partition_that_has_changed(hdfs, metasto
     with pytest.raises((SparkError, HiveError), match=r"has changed since the plan|ASSERT_TRUE"):
         spark.script(plan) if dialect == "spark" else run_hive(metastore, plan)
     assert stream.names_in(directory) == names
+
+
+@pytest.mark.parametrize("dialect", ["spark", "hive"])
+def test_a_stopped_script_marks_what_it_rewrote_and_not_what_is_being_reloaded(
+    hdfs, metastore, spark, watcher, dialect, tmp_path
+):
+    stream = Stream(hdfs, metastore, f"stopped.by_{dialect}", integer_decimals=False)
+    stream.create(parameters={"sink.partition-commit.success-file.name": "_DONE"})
+    directories = [stream.partition(value, marker="_DONE") for value in ("a", "a b", "c", "c d")]
+    plan = watcher.run("plan", stream.name, "--dialect", dialect)
+    order = sorted(directories, key=lambda directory: plan.index(f" {directory}:"))
+    done, reloading = order[:2], order[2:]
+    for directory in reloading:
+        hdfs.client.delete(stream.path(directory, "_DONE").removeprefix(hdfs.uri))
+
+    with pytest.raises((SparkError, HiveError)):
+        spark.script(plan) if dialect == "spark" else run_hive(metastore, plan)
+    run_shell_lines(hdfs, tmp_path, plan)
+    for directory in done:
+        assert_merged(stream, directory, marker="_DONE")
+    assert [(len(names), "_DONE" in names) for names in map(stream.names_in, reloading)] == [(FILES, False)] * 2
+
+
+@pytest.mark.parametrize("keys", [("k", "hr"), ()])
+def test_a_file_that_comes_while_sparks_statements_run_is_not_lost(hdfs, metastore, spark, watcher, keys):
+    """In place, it comes after the last guard. Through a copy, it comes once the copy has been made."""
+    stream = Stream(hdfs, metastore, f"late.with_{len(keys)}_keys").create(keys=keys)
+    directory = stream.partition("a") if keys else stream.write("") or ""
+    [unit] = json.loads(watcher.run("plan", stream.name, "--output", "json"))["units"]
+    with contextlib.suppress(SparkError):
+        for statement in unit["sql"]:
+            if keys and statement.startswith("INSERT"):
+                stream.write(directory, files=1, age=0)
+            spark.sql(statement.removesuffix(";"))
+            if statement.startswith("CREATE TABLE"):
+                stream.write(directory, files=1, age=0)
+    assert len(stream.read(spark)) == FILES + 1
+    assert len(stream.names_in(directory)) == (2 if keys else FILES + 1)
+
+
+@pytest.mark.parametrize("is_back", [False, True])
+def test_a_managed_partition_is_dropped_only_while_its_files_are_gone(hdfs, metastore, spark, watcher, is_back):
+    stream = Stream(hdfs, metastore, f"dropping.back_{is_back}".lower()).create(table_type="MANAGED_TABLE")
+    stream.partition("kept", files=1)
+    directory = stream.partition("gone", files=1)
+    hdfs.client.delete(stream.path(directory).removeprefix(hdfs.uri), recursive=True)
+    [step] = json.loads(watcher.run("plan", stream.name, "--output", "json"))["risky"]
+    if is_back:
+        stream.write(directory, files=1)
+    with pytest.raises(SparkError) if is_back else contextlib.nullcontext():
+        for statement in ("SET spark.sql.legacy.skipTypeValidationOnAlterPartition=true", *step["sql"]):
+            spark.sql(statement.removesuffix(";"))
+    assert (
+        len(stream.read(spark))
+        == len(metastore.client.get_partition_names("dropping", stream.table, -1))
+        == 1 + is_back
+    )
 
 
 def test_a_deletion_runs_only_once_uncommented_and_takes_only_what_it_names(hdfs, metastore, watcher, tmp_path):

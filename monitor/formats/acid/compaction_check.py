@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from functools import partial
 
 from monitor.checks import base
-from monitor.formats.acid.state import directories_of
+from monitor.formats.acid.state import directories_of, lightest_compaction
 from monitor.inference.view import TableView
 from monitor.model import text
 from monitor.model.findings import Finding
 
 COMPACT = "Run ALTER TABLE ... COMPACT '{}', and see in SHOW COMPACTIONS why the initiator or its workers did not."
-CLEAN = "An open transaction or lock usually blocks the cleaner: see SHOW TRANSACTIONS. Do not delete them by hand."
+CLEAN = (
+    "An open transaction or lock usually blocks the cleaner: see SHOW TRANSACTIONS. In Hive 4, also check that "
+    "hive.compactor.cleaner.on is true. Do not delete them by hand."
+)
 ABORTED = (
     "No query reads these rows, so find out why the writer's transactions abort. Then run ALTER TABLE ... COMPACT "
     "'major', after which Hive's cleaner removes the directories."
@@ -27,7 +30,8 @@ def run(view: TableView) -> Iterator[Finding]:
         evidence = {"deltas": len(acid.deltas), "base_bytes": acid.base_size, "obsolete_directories": acid.obsolete}
         if sum(view.now - delta.time > policy.stuck_after for delta in acid.deltas) > policy.acid_max_deltas:
             message = f"{len(acid.deltas):,} live deltas, the oldest from {view.ago(acid.deltas[0].time)} ago"
-            yield finding("too-many-deltas", message=message, advice=COMPACT.format("minor"), evidence=evidence)
+            advice = COMPACT.format(lightest_compaction(view.table))
+            yield finding("too-many-deltas", message=message, advice=advice, evidence=evidence)
         overdue = sum(delta.size for delta in acid.deltas if view.now - delta.time > policy.compaction_overdue)
         if acid.base_size and overdue > policy.acid_max_delta_ratio * acid.base_size:
             message = f"old deltas of {text.size(overdue)} are {overdue / acid.base_size:.0%} of the base"

@@ -10,7 +10,7 @@ from monitor.fixes.merging import wanted_merges
 from monitor.fixes.planner import Planner, Step
 from monitor.fixes.quoting import UnspellableError
 from monitor.formats.acid import compaction_check
-from monitor.formats.acid.state import directories_of
+from monitor.formats.acid.state import directories_of, lightest_compaction
 from monitor.formats.judging import Judge, Scope
 from monitor.inference.view import PartitionView, TableView
 from monitor.model import text
@@ -38,7 +38,12 @@ class AcidJudge(Judge):
         cost = "Rows wait for their transaction. Each one makes a delta, with a file for every bucket."
         fewer = Change("fewer-transactions", "Write in fewer, larger transactions", {}, None, cost)
         forecast = changes.merged(view, workload)
-        settings = {"hive.compactor.initiator.on": "true", "hive.compactor.worker.threads": "1 or more"}
+        settings = {
+            "hive.compactor.initiator.on": "true",
+            # Hive 4 has a switch of its own for the cleaner, which is off by default.
+            "hive.compactor.cleaner.on": "true",
+            "hive.compactor.worker.threads": "1 or more",
+        }
         cost = f"{changes.rewriting_cost(forecast)}. `monitor plan --dialect hive` prints each ALTER TABLE ... COMPACT."
         compact = Change("compact", "Let Hive's compactor merge the deltas", settings, forecast, cost)
         return [fewer, *changes.worthwhile([compact], workload)]
@@ -55,7 +60,7 @@ def _compact(planner: Planner, partition: PartitionView, reasons: set[str]) -> I
         return
     if table.origin != "hive" or (partition.path and not partition.facts.registered_as):
         raise UnspellableError("ALTER TABLE ... COMPACT needs the table and its partition in a Metastore")
-    kind = "minor" if reasons == {"too-many-deltas"} else "major"
+    kind = lightest_compaction(table) if reasons == {"too-many-deltas"} else "major"
     size = contents.size - (directories.base_size if directories and kind == "minor" else 0)
     yield planner.step(
         partition.path or None,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from monitor.formats.acid import selection
-from monitor.formats.acid.state import AcidDirectories, Delta
+from monitor.formats.acid.state import INSERT_ONLY, AcidDirectories, Delta
 from monitor.formats.folders import Role, Rules
 from monitor.formats.hive.reading import HiveReader
 from monitor.formats.reading import Division, Subdirectory
@@ -23,6 +23,10 @@ class AcidReader(HiveReader):
 
     def is_declared(self, record: TableRecord, definition: Definition) -> bool:
         return record.parameter("transactional").lower() == "true"
+
+    def define(self, record: TableRecord, definition: Definition) -> Definition:
+        is_insert_only = record.parameter("transactional_properties").lower() == INSERT_ONLY
+        return definition._replace(traits=frozenset({INSERT_ONLY})) if is_insert_only else definition
 
     def resembles(self, root: Listing) -> bool:
         names = [name for name, _ in root.directories if not is_hidden(name)]

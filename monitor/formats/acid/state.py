@@ -3,6 +3,10 @@
 from typing import NamedTuple
 
 from monitor.model.facts import Contents
+from monitor.model.tables import Table
+
+# The trait of a table whose rows are never updated.
+INSERT_ONLY = "insert_only"
 
 
 class Delta(NamedTuple):
@@ -17,6 +21,11 @@ class AcidDirectories(NamedTuple):
     obsolete_since: float
     # The time of each directory that only aborted transactions wrote, oldest first.
     aborted: tuple[float, ...]
+
+
+def lightest_compaction(table: Table) -> str:
+    """Hive 3.1 passes over a minor compaction of an insert-only table."""
+    return "major" if INSERT_ONLY in table.traits else "minor"
 
 
 def directories_of(contents: Contents) -> AcidDirectories | None:

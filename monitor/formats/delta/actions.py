@@ -8,15 +8,21 @@ from io import BytesIO
 from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote
 
-from monitor.formats.lake.metadata_files import seconds
+from monitor.formats.lake.metadata_files import only, seconds
 from monitor.formats.lake.packed import Packed, pack
 from monitor.formats.lake.paths import Roots
 from monitor.model.location import Location
 
 # These can add files with `dataChange` set, but bring no new rows.
 _MAINTENANCE = ("OPTIMIZE", "REORG", "DELETE", "RESTORE", "COMPUTE STATS")
+PROPERTIES = (
+    *("delta.columnMapping.mode", "delta.targetFileSize", "delta.checkpointInterval", "delta.enableExpiredLogCleanup"),
+    *("delta.deletedFileRetentionDuration", "delta.logRetentionDuration"),
+    *("delta.autoOptimize.optimizeWrite", "delta.autoOptimize.autoCompact"),
+)
 ROWS = re.compile(r'"numRecords"\s*:\s*(?P<rows>\d{1,18})')
 _ABSOLUTE = re.compile(r"/|[a-zA-Z][a-zA-Z0-9+.-]*:/")
+_NEEDS_RESOLVING = re.compile(r"[%:]|^[/.]|/[/.]")
 _Z85 = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#"
 _Z85_UUID_LENGTH = 20
 
@@ -110,10 +116,11 @@ def actions_of(lines: Iterable[Mapping[str, Any]], root: Location) -> Actions:
 
 
 def path_of(uri: str, root: Location) -> str:
-    if "%" not in uri and ":" not in uri and not uri.startswith("/"):
+    """A relative path is taken from the root as Hadoop takes it, so `./a`, `a//f` and `../t/a` all lie in table t."""
+    if not _NEEDS_RESOLVING.search(uri):
         return uri
     path = unquote(uri)
-    return Roots(root, root).resolve(path) if _ABSOLUTE.match(uri) else path
+    return Roots(root, root).resolve(path if _ABSOLUTE.match(uri) else f"{root.path}/{path}")
 
 
 def _rows_of(statistics: str | None) -> int:
@@ -127,7 +134,7 @@ def vector_of(descriptor: Mapping[str, Any], root: Location) -> tuple[str, str, 
     path = ""
     if storage == "u":
         prefix, name = text[:-_Z85_UUID_LENGTH], f"deletion_vector_{_uuid_of(text[-_Z85_UUID_LENGTH:])}.bin"
-        path = f"{prefix}/{name}" if prefix else name
+        path = path_of(f"{prefix}/{name}", root) if prefix else name
     elif storage == "p":
         path = path_of(text, root)
     return f"{storage}{text}@{descriptor.get('offset')}", path, int(descriptor["cardinality"])
@@ -157,7 +164,9 @@ def _file_action(action: Mapping[str, Any], size: int, milliseconds: int, root: 
 
 
 def _definition(metadata: Mapping[str, Any]) -> Definition:
-    properties = dict(metadata.get("configuration") or {})
+    properties = only(PROPERTIES, metadata.get("configuration"))
+    if not metadata.get("schemaString"):  # Delta Live Tables leaves it out of a table's first version.
+        return Definition(tuple((str(name), str(name)) for name in metadata.get("partitionColumns") or ()), properties)
     is_mapped = properties.get("delta.columnMapping.mode", "none").lower() != "none"
     physical = {
         field["name"].lower(): field["metadata"]["delta.columnMapping.physicalName"] if is_mapped else field["name"]

@@ -15,6 +15,7 @@ from monitor.model.findings import Finding
 
 # Some writers make no checkpoints, and replaying a few hundred commits costs little.
 MIN_UNCHECKPOINTED = 1_000
+NEEDS_3_1 = " It needs Delta 3.1 or later."
 
 
 class DeltaJudge(LakeJudge):
@@ -22,29 +23,34 @@ class DeltaJudge(LakeJudge):
     writer_kind = "delta"
     metadata = "the Delta log"
     small_files_advice = (
-        "Set delta.autoOptimize.optimizeWrite and delta.autoOptimize.autoCompact to true, or schedule OPTIMIZE; "
-        "`monitor plan` prints it."
+        "From Delta 3.1, set delta.autoOptimize.optimizeWrite and delta.autoOptimize.autoCompact to true. Or schedule "
+        "OPTIMIZE; `monitor plan` prints it."
     )
     deletes_advice = (
         "Schedule REORG TABLE ... APPLY (PURGE); `monitor plan` prints it. If deletes are rare, set "
         "delta.enableDeletionVectors to false."
     )
     orphans_advice = (
-        "Delta deletes no file by itself, so schedule VACUUM, after reading its dry run. If the history is wanted, "
-        "set delta.deletedFileRetentionDuration to how long."
+        "Delta deletes no file by itself. `monitor plan` prints a dry run of VACUUM, if no other table uses these "
+        "files. If the history is wanted, set delta.deletedFileRetentionDuration to how long."
     )
 
     def property_changes(self, view: TableView, compacted: Forecast) -> Iterator[Change]:
         table = own(description_of(view))
         if not table.auto_compacts:
             cost = "Some commits take longer, and their bytes are written twice. It starts at 50 small files."
+            cost += NEEDS_3_1
             yield Change(
                 "auto-compaction", "Compact after writing", {"delta.autoOptimize.autoCompact": "true"}, None, cost
             )
         if not table.optimizes_writes:
             settings = {"delta.autoOptimize.optimizeWrite": "true"}
             yield Change(
-                "distribution", "Write fewer files in each commit", settings, None, "A shuffle before the write."
+                "distribution",
+                "Write fewer files in each commit",
+                settings,
+                None,
+                f"A shuffle before the write.{NEEDS_3_1}",
             )
 
     def table(self, view: TableView) -> str:

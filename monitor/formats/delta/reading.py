@@ -15,6 +15,7 @@ class DeltaReader(LakeReader[Log]):
     name = "delta"
     signature = f"{DIRECTORY}/.+"
     metadata_directories = frozenset({"metadata"})
+    opened_directories = frozenset({DIRECTORY})
 
     def is_on_disk(self, root: Listing, list_child: Callable[[str], Listing]) -> bool:
         return DIRECTORY in dict(root.directories)

@@ -1,17 +1,25 @@
 """Reads directories in Hive's layout: a level for each partition key, and files in the last."""
 
+from typing import TYPE_CHECKING
+
 from monitor import formats
 from monitor.formats.folders import Folder, Role, Rules, children_of, every_child
+from monitor.formats.hive import SYMLINKS
 from monitor.formats.hive.files import fold_files
 from monitor.formats.hive.roots import is_table_root
-from monitor.formats.reading import Reader
+from monitor.formats.hive.symlinks import linked_directories
+from monitor.formats.reading import Inquiry, Reader
 from monitor.layouts import short_files
 from monitor.layouts.contents import pile_of
 from monitor.layouts.names import is_hidden
 from monitor.layouts.partitions import is_bare_time, looks_like_partition, unescape
 from monitor.model.facts import Contents, Listing, Pile
+from monitor.model.location import Location
 from monitor.model.records import Definition, TableRecord
 from monitor.writers.names import LOG_DIRECTORIES
+
+if TYPE_CHECKING:
+    from monitor.workers.mapper import Mapper
 
 
 class HiveReader(Reader):
@@ -20,6 +28,13 @@ class HiveReader(Reader):
 
     def is_declared(self, record: TableRecord, definition: Definition) -> bool:
         return True
+
+    def define(self, record: TableRecord, definition: Definition) -> Definition:
+        has_links = record.input_format.endswith("SymlinkTextInputFormat")
+        return definition._replace(traits=frozenset({SYMLINKS})) if has_links else definition
+
+    def places_elsewhere(self, pool: "Mapper", inquiry: Inquiry) -> set[Location]:
+        return linked_directories(pool, inquiry.holdings) if SYMLINKS in inquiry.table.traits else set()
 
     def resembles(self, root: Listing) -> bool:
         return is_table_root(root)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from monitor.advice import changes
 from monitor.advice.changes import USUAL_PARALLELISM, Change
 from monitor.advice.workload import Workload
+from monitor.fixes.merging import wanted_merges
 from monitor.fixes.planner import Planner
 from monitor.formats.hudi import procedures, sync_check, timeline_check
 from monitor.formats.hudi.state import groups_of, timeline_of
@@ -49,8 +50,8 @@ class HudiJudge(Judge):
     registration_check = sync_check.CHECK.name
     reports_missing_partitions = True
     small_files_advice = (
-        "Write with fewer tasks, and turn on clustering (Flink: write.tasks, clustering.async.enabled; Spark: "
-        "hoodie.clustering.inline). Never merge Hudi files by hand."
+        "Write with fewer tasks, and have the writer cluster an insert table (Flink: write.tasks, "
+        "clustering.async.enabled; Spark: hoodie.clustering.inline). Never merge Hudi files by hand."
     )
     writer_kind = "hudi"
 
@@ -91,8 +92,8 @@ class HudiJudge(Judge):
         return changes.worthwhile(_changes(view, workload), workload)
 
     def merge(self, planner: Planner, findings: Sequence[Finding]) -> None:
-        for finding in findings:
-            planner.attempt(finding.partition, finding.check, procedures.cluster(planner, finding))
+        if paths := [partition.path for partition, _ in wanted_merges(planner, findings)]:
+            planner.attempt(None, findings[0].check, procedures.cluster(planner, paths))
 
 
 def _changes(view: TableView, workload: Workload) -> Iterator[Change]:
@@ -103,7 +104,7 @@ def _changes(view: TableView, workload: Workload) -> Iterator[Change]:
     }
     cost = (
         "No delay, but every byte is written again, and the small files stay until the cleaner runs. Flink clusters "
-        "only insert tables; in Spark, set hoodie.clustering.inline."
+        "only insert tables; in Spark, set hoodie.clustering.inline. Never cluster a table that Flink upserts."
     )
     yield Change("clustering", "Turn on clustering", settings, changes.merged(view, workload), cost)
     if max(load.files for load in workload.loads) > USUAL_PARALLELISM:

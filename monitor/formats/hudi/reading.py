@@ -1,16 +1,21 @@
 """Reads a Hudi table's timeline, and then its directories in the light of it."""
 
 from collections.abc import Callable, Hashable, Mapping
+from typing import TYPE_CHECKING
 
 from monitor.formats.folders import Folder, Role, Rules, children_of
 from monitor.formats.hudi import slices, timeline
 from monitor.formats.hudi.state import Replacement, Timeline, groups_of, timeline_of
-from monitor.formats.reading import Opening, Reader
+from monitor.formats.reading import Inquiry, Opening, Reader
 from monitor.layouts.contents import measure
-from monitor.model.errors import NoContentsError, ReadError
+from monitor.model.errors import NoContentsError, NotFoundError, ReadError
 from monitor.model.facts import Listing, TableFacts, Unread
+from monitor.model.location import Location
 from monitor.model.records import Definition, TableRecord
 from monitor.storage.interface import Storage
+
+if TYPE_CHECKING:
+    from monitor.workers.mapper import Mapper
 
 MAX_PROPERTIES_BYTES = 4 << 20
 MAX_INSTANT_BYTES = 64 << 20
@@ -20,6 +25,7 @@ class HudiReader(Reader):
     name = "hudi"
     signature = r"\.hoodie/.+"
     registers = "always"
+    opened_directories = frozenset({timeline.DIRECTORY})
     # Its sync registers `t`, `t_ro` and `t_rt`.
     has_aliases = True
 
@@ -33,6 +39,16 @@ class HudiReader(Reader):
         if not (root.names or root.directories):
             return Opening()
         return _read_timeline(storage, path, previous if isinstance(previous, Mapping) else {})
+
+    def places_elsewhere(self, pool: "Mapper", inquiry: Inquiry) -> set[Location]:
+        root = inquiry.holdings[0]
+        path = root.child(f"{timeline.DIRECTORY}/{timeline.PROPERTIES}")
+        [properties] = pool.map(_properties_task, [(path, None)], None)
+        if isinstance(properties, NotFoundError):
+            return set()
+        if isinstance(properties, ReadError):
+            raise properties
+        return {Location.parse(properties.bootstrap_path, root)} if properties.bootstrap_path else set()
 
     def keepsake(self, facts: TableFacts) -> object:
         """A completed instant never changes, so each is opened once in the daemon's life."""
@@ -78,6 +94,10 @@ def _read_timeline(storage: Storage, root: str, known: Mapping[str, Replacement]
         return Opening(unread=(Unread(path, str(error)),), on_disk=True)
     unread = tuple(Unread(f"{directory}/{name}", "empty or corrupt instant") for name in instants.empty_commits)
     return Opening(timeline.build_timeline(properties, instants, replacements), unread)
+
+
+def _properties_task(storage: Storage, path: str, _argument: None, _shared: None) -> timeline.Properties:
+    return _read_properties(storage, path)
 
 
 def _read_properties(storage: Storage, path: str) -> timeline.Properties:

@@ -49,6 +49,7 @@ class Timeline:
     start: str
     last_clean: float | None
     replacements: Mapping[str, Replacement]
+    is_keyed: bool = False
 
     @property
     def ingests(self) -> list[Instant]:

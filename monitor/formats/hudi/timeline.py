@@ -1,11 +1,11 @@
 """The contents of a Hudi table's `.hoodie` directory."""
 
-import io
 import json
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from monitor.formats import avro
 from monitor.formats.hudi.state import Instant, Replacement, Timeline
 from monitor.model.errors import ReadError
 from monitor.model.facts import Listing
@@ -27,6 +27,10 @@ class Properties(NamedTuple):
     merge_on_read: bool
     # Relative to `.hoodie`.
     timeline_path: str
+    # Rows have a key, by which a writer can update them.
+    is_keyed: bool = False
+    # The directory whose files a bootstrapped table reads in place.
+    bootstrap_path: str | None = None
 
 
 def parse_properties(content: bytes) -> Properties:
@@ -44,7 +48,13 @@ def parse_properties(content: bytes) -> Properties:
     if content.startswith(b"#") and not whole:
         raise ReadError("truncated: it lacks the table's name or type, or ends within a line")
     path = values.get("hoodie.timeline.path", "timeline") if version >= COMPLETION_TIME_VERSION else ""
-    return Properties(version, values.get("hoodie.table.type") == "MERGE_ON_READ", path)
+    return Properties(
+        version,
+        merge_on_read=values.get("hoodie.table.type") == "MERGE_ON_READ",
+        timeline_path=path,
+        is_keyed=bool(values.get("hoodie.table.recordkey.fields")),
+        bootstrap_path=values.get("hoodie.bootstrap.base.path") or None,
+    )
 
 
 class Instants(NamedTuple):
@@ -77,10 +87,9 @@ def parse_instants(listing: Listing) -> Instants:
 
 def parse_replaced(content: bytes) -> Replacement:
     """A replace commit is JSON up to table version 7, then Avro."""
-    import fastavro
-
     try:
-        record: Any = next(fastavro.reader(io.BytesIO(content))) if content[:4] == b"Obj\x01" else json.loads(content)
+        fields = "partitionToReplaceFileIds", "operationType"
+        record: Any = next(avro.records(content, (), fields)) if content[:4] == b"Obj\x01" else json.loads(content)
         retired = {path: frozenset(ids) for path, ids in (record["partitionToReplaceFileIds"] or {}).items()}
         return Replacement(retired, record.get("operationType") not in ("CLUSTER", "DELETE_PARTITION"))
     except Exception:  # The decoders raise a dozen kinds of error on damaged input.
@@ -99,4 +108,5 @@ def build_timeline(properties: Properties, instants: Instants, replacements: Map
         start=min(commits.keys() - savepoints or commits, default=""),
         last_clean=max((instant.time for instant in instants.completed if instant.action == "clean"), default=None),
         replacements=replacements,
+        is_keyed=properties.is_keyed,
     )

@@ -37,8 +37,7 @@ def describe(metadata: Metadata, version: str, versions: int, manifests: Sequenc
             manifest_target_size=number(properties, "commit.manifest.target-size-bytes", 8 * MIB),
             manifest_merge_count=number(properties, "commit.manifest.min-count-to-merge", 100),
             min_snapshots=number(properties, "history.expire.min-snapshots-to-keep", 1),
-            flink_depth=next((depth for depth, each in enumerate(lineage, 1) if each.flink_job), 0),
-            other_flink_job=_other_flink_job(lineage),
+            flink_restores_from=_flink_restores_from(lineage),
             distribution_mode=properties.get("write.distribution-mode"),
         ),
         orphan_age=ORPHAN_AGE,
@@ -46,6 +45,7 @@ def describe(metadata: Metadata, version: str, versions: int, manifests: Sequenc
         cleaned=metadata.updated if metadata.updated > newest_snapshot else 0.0,
         is_in_utc=any(field.has_zone for field in fields),
         no_removal=f"its metadata says that it lies at {metadata.location}" if is_moved else None,
+        no_change=f"it only mirrors the table at {metadata.location}" if metadata.is_mirror else None,
     )
 
 
@@ -75,12 +75,12 @@ def _commit(snapshot: Snapshot) -> Commit:
     return Commit(snapshot.time, "compaction" if snapshot.operation == "replace" and snapshot.adds_files else "other")
 
 
-def _other_flink_job(lineage: Sequence[Snapshot]) -> float | None:
+def _flink_restores_from(lineage: Sequence[Snapshot]) -> float | None:
     """A job that is restored from a savepoint gets a new id, and begins after the last commit of the old one."""
     first = {each.flink_job: each.time for each in lineage if each.flink_job}
     last = {each.flink_job: each.time for each in reversed(lineage) if each.flink_job}
     newest_start = max(first.values(), default=0.0)
-    return min(sorted(time for time in last.values() if time >= newest_start)[:-1], default=None)
+    return min((time for time in last.values() if time >= newest_start), default=None)
 
 
 def _expiry(metadata: Metadata, last_commit: float) -> Expiry:

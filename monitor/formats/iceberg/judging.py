@@ -14,7 +14,6 @@ from monitor.inference.view import TableView
 from monitor.model.findings import Finding
 
 DELETE_AFTER_COMMIT = "write.metadata.delete-after-commit.enabled"
-LOSES_FLINK_JOB = "a second Flink job has stopped writing here, and this removes the snapshot that restores it"
 
 
 class IcebergJudge(LakeJudge):
@@ -22,21 +21,23 @@ class IcebergJudge(LakeJudge):
     writer_kind = "iceberg"
     metadata = "the Iceberg metadata"
     small_files_advice = (
-        "Each commit adds a file for each task and partition. Set write.distribution-mode to hash, commit less often, "
-        "and schedule rewrite_data_files; `monitor plan` prints it."
+        "Each commit adds a file for each task and partition. Commit less often, and schedule rewrite_data_files; "
+        "`monitor plan` prints it. If Flink writes the table, or if write.distribution-mode is none, set that to hash."
     )
     deletes_advice = (
         "Schedule rewrite_data_files with delete-file-threshold; `monitor plan` prints it. If deletes are rare, set "
         "write.delete.mode, write.update.mode and write.merge.mode to copy-on-write."
     )
     orphans_advice = (
-        "Failed writes leave these. Read what remove_orphan_files lists in a dry run, then schedule it with its "
-        "default age. Removal cannot be undone."
+        "Failed writes leave these. `monitor plan` prints a dry run of remove_orphan_files, if no other table uses "
+        "these files. Removal cannot be undone."
     )
 
     def property_changes(self, view: TableView, compacted: Forecast) -> Iterator[Change]:
-        description = description_of(view)
-        if own(description).distribution_mode not in ("hash", "range") and any(each.path for each in view.partitions):
+        table = own(description_of(view))
+        # Unless the table says otherwise, Spark shuffles by partition and Flink does not.
+        mode = table.distribution_mode or ("hash" if table.flink_restores_from is None else "none")
+        if mode.lower() == "none" and any(each.path for each in view.partitions):
             cost = "A shuffle before the write. One task then writes all of a partition, which can slow a large one."
             settings = {"write.distribution-mode": "hash"}
             yield Change("distribution", "Send each partition's rows to one task", settings, None, cost)
@@ -47,12 +48,12 @@ class IcebergJudge(LakeJudge):
 
     def purge(self, view: TableView, where: Filter) -> list[str]:
         """Rewriting gives the new files the sequence number of the old, so some deletes would outlast one pass."""
-        options = {"delete-file-threshold": 1, "remove-dangling-deletes": "true"}
-        statements = [self._rewrite(view, where, options)]
-        if own(description_of(view)).format_version == 2:
-            arguments = [*_where(where), "options => map('rewrite-all', 'true')"]
-            statements.append(self.call(view, "rewrite_position_delete_files", *arguments))
-        return statements
+        options = {"delete-file-threshold": 1}
+        if own(description_of(view)).format_version > 2:
+            # Releases before 1.7 reject this option, and cannot read version 3 either.
+            return [self._rewrite(view, where, {**options, "remove-dangling-deletes": "true"})]
+        arguments = [*_where(where), "options => map('rewrite-all', 'true')"]
+        return [self._rewrite(view, where, options), self.call(view, "rewrite_position_delete_files", *arguments)]
 
     def expiry_advice(self, view: TableView) -> str:
         return (
@@ -64,13 +65,15 @@ class IcebergJudge(LakeJudge):
         description = description_of(view)
         # Counted from the last commit, this is never later than the table's own retention allows.
         before = max((commit.time for commit in description.commits), default=0.0) - description.expiry.retention
-        moment = datetime.fromtimestamp(max(before, 0), UTC).strftime("%Y-%m-%d %H:%M:%S")
-        # A Flink job cannot be restored once its last snapshot is gone.
-        keep = max(own(description).min_snapshots, own(description).flink_depth)
-        sql = self.call(view, "expire_snapshots", f"older_than => TIMESTAMP '{moment}Z'", f"retain_last => {keep}")
-        other_job = own(description).other_flink_job
-        risk = LOSES_FLINK_JOB if other_job is not None and other_job < before else namesake_risk(view)
-        yield Statement("expire the snapshots past its retention, which ends time travel to them", sql, risk)
+        summary = "expire the snapshots past its retention, which ends time travel to them"
+        # Without its last snapshot, a restored Flink job commits its checkpoints again. `retain_last` cannot keep that
+        # one, since it counts from the newest snapshot when the call runs.
+        restores_from = own(description).flink_restores_from
+        if restores_from is not None and restores_from < before:
+            before, summary = restores_from, f"{summary}, but keep the last one of each Flink job"
+        moment = datetime.fromtimestamp(int(max(before, 0)), UTC).strftime("%Y-%m-%d %H:%M:%S")
+        arguments = f"older_than => TIMESTAMP '{moment}Z'", f"retain_last => {own(description).min_snapshots}"
+        yield Statement(summary, self.call(view, "expire_snapshots", *arguments), namesake_risk(view))
 
     def metadata_findings(self, view: TableView) -> Iterator[Finding]:
         description, limit = description_of(view), view.policy.lake_max_metadata_files

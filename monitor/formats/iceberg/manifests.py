@@ -5,8 +5,8 @@ from datetime import date, datetime, timedelta
 from functools import cache
 from typing import NamedTuple
 
+from monitor.formats import avro
 from monitor.formats.iceberg.metadata import TIME_TRANSFORMS, Field
-from monitor.formats.lake import avro
 from monitor.formats.lake.packed import Packed, pack
 from monitor.formats.lake.paths import Roots, partition_name
 
@@ -43,7 +43,12 @@ class Entry(NamedTuple):
 
 def parse_manifest_list(content: bytes, roots: Roots) -> Packed[Manifest]:
     rows = [
-        (roots.resolve(each["manifest_path"]), *(each.get(name) for name in _LIST_FIELDS[1:]))
+        (
+            roots.resolve(each["manifest_path"]),
+            int(each["manifest_length"]),
+            int(each["partition_spec_id"]),
+            each.get("added_snapshot_id"),
+        )
         for each in avro.records(content, _LIST_FIELDS)
     ]
     return pack(Manifest, rows)
@@ -65,8 +70,8 @@ def parse_manifest(content: bytes, context: tuple[Roots, tuple[Field, ...]]) -> 
             (
                 roots.resolve(file["file_path"]),
                 name_of(tuple(file["partition"].values())),
-                file["file_size_in_bytes"],
-                file["record_count"],
+                int(file["file_size_in_bytes"]),
+                int(file["record_count"]),
                 file.get("content") or DATA,
                 entry["snapshot_id"],
                 _has_older_rows(entry.get("sequence_number"), entry.get("file_sequence_number")),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from monitor.formats.lake.metadata_files import json_of, seconds
+from monitor.formats.lake.metadata_files import json_of, only, seconds
 from monitor.formats.lake.paths import Roots
 from monitor.model.errors import ReadError
 from monitor.model.location import Location
@@ -13,7 +13,14 @@ DIRECTORY = "metadata"
 VERSIONS = (1, 2, 3)
 TIME_TRANSFORMS = ("year", "month", "day", "hour")
 # The first group is a Hadoop table's version. The second is that of a table whose catalog points at one of its files.
-FILE_NAME = re.compile(r"(?:v(\d+)|(\d{5,})-.+?)(?:\.gz)?\.metadata\.json(?:\.gz)?")
+# A file with neither was named by hand, and only a pointer or the hint can say where it stands.
+FILE_NAME = re.compile(r"(?:v(\d{1,18})|(\d{5,18})-.+?|[^._].*?)(?:\.gz)?\.metadata\.json(?:\.gz)?")
+PROPERTIES = (
+    *("gc.enabled", "write.target-file-size-bytes", "write.distribution-mode"),
+    *("write.metadata.previous-versions-max", "write.metadata.delete-after-commit.enabled"),
+    *("commit.manifest.target-size-bytes", "commit.manifest.min-count-to-merge"),
+    *("history.expire.min-snapshots-to-keep", "history.expire.max-snapshot-age-ms"),
+)
 
 
 class Snapshot(NamedTuple):
@@ -25,6 +32,8 @@ class Snapshot(NamedTuple):
     # The first writers of version 1 listed manifests here.
     manifests: tuple[str, ...]
     adds_files: bool
+    # How many live data files it says that it has.
+    total_files: int | None
     # A Flink job looks for its last snapshot when it restores.
     flink_job: str | None
 
@@ -51,6 +60,8 @@ class Metadata(NamedTuple):
     version: int
     location: Location
     roots: Roots
+    # It describes the files of a table that lies at `location`, and that only its own format may change.
+    is_mirror: bool
     updated: float
     properties: Mapping[str, str]
     specs: Mapping[int, tuple[Field, ...]]
@@ -70,10 +81,18 @@ def parse_metadata(content: bytes, context: tuple[Location, bool]) -> Metadata:
     if (version := document["format-version"]) not in VERSIONS:
         raise ReadError(f"Iceberg format version {str(version)[:20]} is not supported; versions 1 to 3 are")
     location = Location.parse(document["location"], root)
-    roots = Roots(root, location if is_under_root else root)
-    snapshots = {each["snapshot-id"]: _snapshot(each, roots) for each in document.get("snapshots") or ()}
+    # A copy still names its manifests by their old place. A mirror of another format's table has its own.
+    lists = [
+        Location.parse(each["manifest-list"], root)
+        for each in document.get("snapshots") or ()
+        if "manifest-list" in each
+    ]
+    is_mirror = location.path != root.path and bool(lists) and all(_lies_in(each, root) for each in lists)
+    is_mirror = is_mirror and not any(_lies_in(each, location) for each in lists)
+    roots = Roots(root, location if is_under_root and not is_mirror else root)
+    snapshots = {int(each["snapshot-id"]): _snapshot(each, roots) for each in document.get("snapshots") or ()}
     current = document.get("current-snapshot-id")
-    current = None if current == -1 else current
+    current = None if current in (None, -1) else int(current)
     if current is not None and current not in snapshots:
         raise ValueError(f"its current snapshot, {current}, is not among its snapshots")
     references = {name: _reference(each) for name, each in (document.get("refs") or {}).items()}
@@ -85,10 +104,11 @@ def parse_metadata(content: bytes, context: tuple[Location, bool]) -> Metadata:
         version=version,
         location=location,
         roots=roots,
+        is_mirror=is_mirror,
         updated=seconds(document["last-updated-ms"]),
-        properties=dict(document.get("properties") or {}),
+        properties=only(PROPERTIES, document.get("properties")),
         specs=_specs(document),
-        default_spec=document.get("default-spec-id", 0),
+        default_spec=int(document.get("default-spec-id", 0)),
         current=current,
         snapshots=snapshots,
         references=references,
@@ -97,13 +117,17 @@ def parse_metadata(content: bytes, context: tuple[Location, bool]) -> Metadata:
     )
 
 
+def parse_hint(content: bytes, _context: None) -> str:
+    return content.decode("utf-8-sig").strip()[:255]
+
+
 def parse_uuid(content: bytes, _context: None) -> str:
     return str(json_of(content).get("table-uuid"))
 
 
 def version_of(name: str) -> int | None:
     match = FILE_NAME.fullmatch(name)
-    return int(match[1] or match[2]) if match else None
+    return int(number) if match and (number := match[1] or match[2]) else None
 
 
 def ancestors(metadata: Metadata, newest: int | None) -> list[Snapshot]:
@@ -115,6 +139,11 @@ def ancestors(metadata: Metadata, newest: int | None) -> list[Snapshot]:
     return list(found.values())
 
 
+def _lies_in(file: Location, directory: Location) -> bool:
+    """On whichever NameNode, since one can be renamed."""
+    return file.path.startswith(f"{directory.path}/")
+
+
 def _snapshot(entry: Mapping[str, Any], roots: Roots) -> Snapshot:
     summary = entry.get("summary") or {}
     has_list = "manifest-list" in entry
@@ -122,29 +151,31 @@ def _snapshot(entry: Mapping[str, Any], roots: Roots) -> Snapshot:
     has_counts = "total-data-files" in summary
     return Snapshot(
         id=int(entry["snapshot-id"]),
-        parent=entry.get("parent-snapshot-id"),
+        parent=None if entry.get("parent-snapshot-id") is None else int(entry["parent-snapshot-id"]),
         time=seconds(entry["timestamp-ms"]),
         operation=summary.get("operation", "overwrite"),
         manifest_list=roots.resolve(entry["manifest-list"]) if has_list else None,
         manifests=() if has_list else tuple(map(roots.resolve, entry["manifests"])),
         adds_files=int(summary.get("added-data-files", 0)) > 0 or not has_counts,
-        flink_job=summary.get("flink.job-id"),
+        total_files=int(summary["total-data-files"]) if has_counts else None,
+        flink_job=str(summary.get("flink.job-id") or "") or None,
     )
 
 
 def _reference(entry: Mapping[str, Any]) -> Reference:
     age, count = entry.get("max-snapshot-age-ms"), entry.get("min-snapshots-to-keep")
-    return Reference(int(entry["snapshot-id"]), entry["type"] == "branch", age and age / 1000, count and int(count))
+    is_branch = entry["type"] == "branch"
+    return Reference(int(entry["snapshot-id"]), is_branch, age / 1000 if age else None, int(count) if count else None)
 
 
 def _specs(document: Mapping[str, Any]) -> dict[int, tuple[Field, ...]]:
     schemas = [each for each in document.get("schemas", ()) if each["schema-id"] == document.get("current-schema-id")]
     columns = {field["id"]: field for field in (schemas[0] if schemas else document["schema"])["fields"]}
     specs = document.get("partition-specs") or [{"spec-id": 0, "fields": document["partition-spec"]}]
-    return {spec["spec-id"]: tuple(_field(each, columns) for each in spec["fields"]) for spec in specs}
+    return {int(spec["spec-id"]): tuple(_field(each, columns) for each in spec["fields"]) for spec in specs}
 
 
 def _field(entry: Mapping[str, Any], columns: Mapping[int, Mapping[str, Any]]) -> Field:
     column, transform = columns.get(entry.get("source-id", -1), {}), str(entry["transform"])
     has_zone = transform in ("identity", *TIME_TRANSFORMS) and str(column.get("type")).startswith("timestamptz")
-    return Field(str(entry["name"]), transform, column.get("name"), has_zone)
+    return Field(str(entry["name"]), transform, str(column["name"]) if column else None, has_zone)

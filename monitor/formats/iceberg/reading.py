@@ -16,6 +16,7 @@ class IcebergReader(LakeReader[Head]):
     name = "iceberg"
     signature = rf"{DIRECTORY}/[^/]+\.metadata\.json.*"
     metadata_directories = frozenset({DIRECTORY})
+    opened_directories = metadata_directories
 
     def is_on_disk(self, root: Listing, list_child: Callable[[str], Listing]) -> bool:
         return DIRECTORY in dict(root.directories) and any(map(FILE_NAME.fullmatch, list_child(DIRECTORY).names))

@@ -22,11 +22,12 @@ from monitor.formats.iceberg.metadata import (
     Metadata,
     Snapshot,
     ancestors,
+    parse_hint,
     parse_metadata,
     parse_uuid,
     version_of,
 )
-from monitor.formats.lake.ledger import DataFile, DeleteFile, Ledger
+from monitor.formats.lake.ledger import DataFile, DeleteFile, Ledger, shortfall
 from monitor.formats.lake.metadata_files import (
     MAX_SNAPSHOTS,
     MetadataError,
@@ -43,6 +44,7 @@ from monitor.model.location import Location
 # Flink keeps the files of a checkpoint that it has yet to commit in a manifest named after the job.
 _FLINK_PENDING = re.compile(r"[0-9a-f]{32}-.+\.avro")
 NAMESAKES_TO_OPEN = 4
+HINT = "version-hint.text"
 
 
 class Head(NamedTuple):
@@ -56,7 +58,8 @@ class Head(NamedTuple):
     @property
     def is_guess(self) -> bool:
         """A Hadoop table's newest file is current. Any other table's may never have been committed."""
-        return not self.is_pointer and not self.current.path.startswith(f"{DIRECTORY}/v")
+        is_numbered = all(version_of(file.name) is not None for file in self.versions)
+        return not self.is_pointer and not (is_numbered and self.current.path.startswith(f"{DIRECTORY}/v"))
 
 
 def find_head(files: MetadataFiles, pointer: Location | None, now: float) -> Head:
@@ -70,8 +73,18 @@ def find_head(files: MetadataFiles, pointer: Location | None, now: float) -> Hea
         return Head(next(same, Source(path)), True, versions, pending)
     if not versions:
         raise MetadataError(DIRECTORY, "it holds no Iceberg metadata file")
-    newest = max(versions, key=lambda file: (version_of(file.name), file.time))
-    return Head(Source.of(DIRECTORY, newest), False, versions, pending)
+    newest = max(versions, key=lambda file: (version_of(file.name) or 0, file.time))
+    return Head(Source.of(DIRECTORY, _hinted(files, listed, versions) or newest), False, versions, pending)
+
+
+def _hinted(files: MetadataFiles, listed: Sequence[File], versions: Sequence[File]) -> File | None:
+    """The file that the hint names, if that has no number. A number in the hint can be stale, and is never used."""
+    unnumbered = {file.name.partition(".metadata.json")[0]: file for file in versions if version_of(file.name) is None}
+    hints = [Source.of(DIRECTORY, file) for file in listed if file.name == HINT]
+    if not unnumbered or not hints:
+        return None
+    [hint] = files.read(parse_hint, hints, None)
+    return unnumbered.get(f"v{hint}") or unnumbered.get(hint.partition(".metadata.json")[0])
 
 
 def replay(files: MetadataFiles, head: Head) -> Ledger:
@@ -96,9 +109,10 @@ def replay(files: MetadataFiles, head: Head) -> Ledger:
         if path in known or directory != DIRECTORY:
             return path in known
         is_unread_history = not history.is_whole and name.endswith(".avro")
-        return name == "version-hint.text" or is_unread_history or bool(_FLINK_PENDING.fullmatch(name))
+        return name == HINT or is_unread_history or bool(_FLINK_PENDING.fullmatch(name))
 
-    danger = history.danger or _danger(files, head, metadata, known)
+    incomplete = shortfall(len(live), lineage[0].total_files, "files") if lineage else None
+    danger = incomplete or history.danger or _danger(files, head, metadata, known)
     guess = "no catalog says which of its metadata files is current" if head.is_guess else None
     facts = description.describe(metadata, head.current.path, len(head.versions), manifests)
     return Ledger(
@@ -110,6 +124,8 @@ def replay(files: MetadataFiles, head: Head) -> Ledger:
         earlier=[file for file in history.loaded if file.path not in live_paths],
         retained=history.retained,
         is_metadata=is_metadata,
+        # A copy's manifests name the first table's files, and engines read those.
+        also_needs=(metadata.location,) if metadata.location.path != files.root.path else (),
     )
 
 
@@ -157,7 +173,15 @@ def _manifests(
 ) -> tuple[list[Manifest], list[MetadataError]]:
     sources = [Source(each.manifest_list) for each in snapshots if each.manifest_list]
     lists, errors = files.read_some(parse_manifest_list, sources, metadata.roots)
-    found = {manifest.path: manifest for packed in lists.values() for manifest in packed.rows()}
+    listed = {source.path: packed.rows() for source, packed in lists.items()}
+    errors += [
+        MetadataError(
+            each.manifest_list, f"corrupt: it lists no manifest, and its snapshot has {each.total_files:,} files"
+        )
+        for each in snapshots
+        if each.manifest_list and each.total_files and listed.get(each.manifest_list) == []
+    ]
+    found = {manifest.path: manifest for manifests in listed.values() for manifest in manifests}
     unlisted = [Source(path) for each in snapshots for path in each.manifests if path not in found]
     specs, more_errors = files.read_some(parse_spec_id, unlisted, None)
     found |= {source.path: Manifest(source.path, 0, spec, None) for source, spec in specs.items()}
@@ -169,7 +193,7 @@ def _entries(
 ) -> tuple[dict[str, Packed[Entry]], list[MetadataError]]:
     by_spec = defaultdict(list)
     for manifest in manifests:
-        by_spec[manifest.spec].append(Source(manifest.path))
+        by_spec[manifest.spec].append(Source(manifest.path, manifest.size))
     entries: dict[str, Packed[Entry]] = {}
     errors = []
     for spec, sources in by_spec.items():
@@ -202,7 +226,7 @@ def _files(
 
 def _danger(files: MetadataFiles, head: Head, metadata: Metadata, known: set[str]) -> str | None:
     """Why a file that this table does not use may be in use all the same."""
-    if is_elsewhere(head.current.path) and metadata.location.path != files.root.path:
+    if (metadata.is_mirror or is_elsewhere(head.current.path)) and metadata.location.path != files.root.path:
         return f"its metadata says that it lies at {metadata.location}"
     if not description.collects_garbage(metadata):
         return "its gc.enabled is false, so other tables may use its files"

@@ -14,10 +14,8 @@ class Iceberg(NamedTuple):
     manifest_target_size: int
     manifest_merge_count: int
     min_snapshots: int
-    # How many of the newest snapshots it takes to include Flink's last. Zero if Flink has written none.
-    flink_depth: int
-    # The oldest last commit of another Flink job that no later job can have replaced.
-    other_flink_job: float | None
+    # The oldest commit that a Flink job may look for when it is restored. None if Flink has made none.
+    flink_restores_from: float | None
     distribution_mode: str | None
 
 

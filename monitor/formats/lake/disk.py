@@ -52,12 +52,17 @@ def added(one: Tally, other: Tally) -> Tally:
     return Tally(one.files + other.files, one.size + other.size)
 
 
-def other_table(unknown: Sequence[File]) -> str | None:
+def other_table(unknown: Sequence[File], own_format: str) -> str | None:
     """Says so if another table lies inside this one, whose files would all look like orphans."""
-    signatures = "|".join(reader.signature for reader in formats.readers() if reader.signature)
-    nested = re.compile(f"(.+)/(?:{signatures})")
-    match = next(filter(None, (nested.fullmatch(file.name) for file in unknown)), None)
-    return f"another table lies inside it, at {match[1]}" if match else None
+    signatures = {reader.name: reader.signature for reader in formats.readers() if reader.signature}
+    nested = re.compile(f"(.+)/(?:{'|'.join(signatures.values())})")
+    beside = re.compile("|".join(signature for name, signature in signatures.items() if name != own_format))
+    for file in unknown:
+        if match := nested.fullmatch(file.name):
+            return f"another table lies inside it, at {match[1]}"
+        if beside.fullmatch(file.name):
+            return f"another table has its metadata in the same directory, such as {file.name}"
+    return None
 
 
 def times_on_disk(ledger: Ledger, directories: Mapping[str, Sequence[File]]) -> dict[str, float]:

@@ -109,6 +109,18 @@ class LakeJudge(Remedied):
         if any((lost.partition or "") == partition.path for lost in state_of(view.facts).lost):
             yield f"{partition.path} has a live file that is missing"
 
+    def no_change(self, view: TableView) -> str | None:
+        state = state_of(view.facts)
+        if state.lost:  # A rewrite could drop the file for good, and expiry could take the snapshots that restore it.
+            return f"the table needs {state.lost[0].example}, which does not exist; restore that first"
+        return state.description.no_change if state.description else None
+
+    def no_removal(self, view: TableView) -> str | None:
+        description = state_of(view.facts).description
+        if view.facts.unread or not description:
+            return "part of the table could not be read"
+        return self.no_change(view) or description.no_removal
+
     def caveats(self, view: TableView) -> Iterator[str]:
         description = state_of(view.facts).description
         if description and description.is_guess:

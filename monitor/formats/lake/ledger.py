@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from monitor.formats.lake.state import Description, Expiry
+from monitor.model.location import Location
 
 
 class DataFile(NamedTuple):
@@ -45,6 +46,8 @@ class Ledger:
     indexes: Set[str] = frozenset()
     # Partition -> how many files it keeps however well it is compacted.
     floors: Mapping[str, int] = field(default_factory=dict)
+    # Directories outside its root that its readers need, although no path above says so.
+    also_needs: tuple[Location, ...] = ()
     # Its paths are only names, which are unique within the table.
     by_name: bool = False
     # Gives the description's `own`, where that needs each file's time on disk.
@@ -56,6 +59,13 @@ def expiry_of(times: Iterable[float], last_commit: float, retention: float, grac
     expirable = [time for time in times if last_commit - time > retention]
     overdue = sum(last_commit - time > retention + grace for time in expirable)
     return Expiry(retention, len(expirable), overdue, min(expirable, default=0.0), has_run)
+
+
+def shortfall(found: int, stated: int | None, what: str) -> str | None:
+    """Why a state may be incomplete. A list of manifests that is cut between two blocks parses without a fault."""
+    if stated is None or found >= stated:
+        return None
+    return f"its manifests list {found:,} {what}, and its snapshot says that it has {stated:,}"
 
 
 def number(properties: Mapping[str, str], name: str, default: int) -> int:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from monitor.fixes.planner import Planner, Step
+from monitor.fixes.planner import Kind, Planner, Step, WithheldError
 from monitor.fixes.quoting import UnspellableError
+from monitor.fixes.targets import UPKEEP, Target
 from monitor.formats.lake.paths import NULL_VALUE
 from monitor.formats.lake.remedies import Filter, Statement, description_of, remedies_of
 from monitor.inference.merging import Merge, merges_of
@@ -20,19 +21,21 @@ def filter_of(view: TableView, partition: str | None) -> Filter:
     return {columns[key]: None if value == NULL_VALUE else value for key, value in pairs if key in columns}
 
 
-def steps(planner: Planner, statements: Iterable[Statement], partition: str | None = None) -> Iterator[Step]:
-    _require_spark(planner)
+def steps(
+    planner: Planner, statements: Iterable[Statement], partition: str | None = None, destroys: Sequence[Target] = ()
+) -> Iterator[Step]:
+    _require_a_sound_table(planner, "maintenance")
     for summary, sql, risk in statements:
-        step = planner.step(partition, summary, [sql], risk=risk, maintains=True)
+        step = planner.step(partition, summary, [sql], risk=risk, maintains=True, destroys=destroys)
         if step not in planner.steps:
             yield step
 
 
 def removal_steps(planner: Planner, statements: Iterable[Statement]) -> Iterator[Step]:
     """For statements that delete files, or that lead a person to."""
-    if obstacle := _removal_obstacle(planner):
-        raise UnspellableError(f"no removal is suggested, because {obstacle}")
-    yield from steps(planner, statements)
+    if obstacle := planner.view.format.no_removal(planner.view):
+        raise WithheldError("maintenance", obstacle)
+    yield from steps(planner, statements, destroys=[planner.target(planner.root, UPKEEP)])
 
 
 def namesake_risk(view: TableView) -> str | None:
@@ -55,7 +58,7 @@ def compact(planner: Planner, findings: Sequence[Finding]) -> None:
 
 
 def _compaction(planner: Planner, where: Filter, merges: Sequence[Merge], partition: str) -> Iterator[Step]:
-    _require_spark(planner)
+    _require_a_sound_table(planner, "compaction")
     view = planner.view
     removable, size = sum(merge.removable for merge in merges), sum(merge.size for merge in merges)
     summary = f"merging {text.size(size)} removes {text.count(removable, 'live file')}, which stay on disk until expiry"
@@ -63,22 +66,9 @@ def _compaction(planner: Planner, where: Filter, merges: Sequence[Merge], partit
     yield planner.step(partition or None, summary, sql, removes_files=removable, rewrites_bytes=size)
 
 
-def _require_spark(planner: Planner) -> None:
+def _require_a_sound_table(planner: Planner, kind: Kind) -> None:
+    """And the one dialect that has its statements."""
+    if obstacle := planner.view.format.no_change(planner.view):
+        raise WithheldError(kind, obstacle)
     if planner.dialect != "spark":
         raise UnspellableError(f"{remedies_of(planner.view).title}'s maintenance runs in Spark; use --dialect spark")
-
-
-def _removal_obstacle(planner: Planner) -> str | None:
-    view = planner.view
-    description = description_of(view)
-    if view.facts.unread:
-        return "part of the table could not be read"
-    others = (
-        name
-        for location, names in planner.owners.items()
-        if location.relative_to(planner.root) is not None
-        for name in sorted(names - {view.table.full_name})
-    )
-    if other := next(others, None):
-        return f"{other} keeps files in the same location"
-    return description.no_removal

@@ -1,8 +1,9 @@
 """Reads a table's metadata files in the workers, and opens none twice."""
 
 import json
+import struct
 import zlib
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from monitor.model.errors import NoContentsError, NotFoundError, ReadError
@@ -26,8 +27,9 @@ class Source(NamedTuple):
     """A file, by its path under the table's root or else by its URI."""
 
     path: str
-    # Needed where a name can be used again, as numbered names are after a rollback.
+    # Its length by a listing, or by the metadata that names it. Zero if neither says.
     size: int = 0
+    # Needed where a name can be used again, as numbered names are after a rollback.
     time: float = 0.0
 
     @classmethod
@@ -94,7 +96,7 @@ class MetadataFiles:
         self, parse: Callable[[bytes, Context], Parsed], sources: Sequence[Source], context: Context
     ) -> tuple[dict[Source, Parsed], list[MetadataError]]:
         new = [source for source in dict.fromkeys(sources) if not self.has(parse, source, context)]
-        results = self._pool.map(_read, [(self._locate(source.path), None) for source in new], (parse, context))
+        results = self._pool.map(_read, [(self._locate(each.path), each.size) for each in new], (parse, context))
         errors = []
         for source, result in zip(new, results, strict=True):
             if isinstance(result, ReadError):
@@ -111,13 +113,13 @@ class MetadataFiles:
                 parsed[source] = self.used[key]
         return parsed, errors
 
-    def forget_absent(self, exists: Callable[[str], bool]) -> bool:
-        """Drop what an earlier scan read from files that are no longer there, and say whether there was any."""
-        absent = {key for key in self.used if key in self._known and not exists(key.source.path)}
-        if absent:
-            self._known = {key: parsed for key, parsed in self.used.items() if key not in absent}
+    def forget(self, has_changed: Callable[[str], bool]) -> bool:
+        """Drop what an earlier scan read from files that have changed or gone, and say whether there was any."""
+        stale = {key for key in self.used if key in self._known and has_changed(key.source.path)}
+        if stale:
+            self._known = {key: parsed for key, parsed in self.used.items() if key not in stale}
             self.used = {}
-        return bool(absent)
+        return bool(stale)
 
     def has_contents(self) -> bool:
         """A listing of a cluster names its files, and cannot read them."""
@@ -142,8 +144,13 @@ def check_count(path: str, files: int) -> None:
         raise MetadataError(path, f"it lists more than the limit of {MAX_LIVE_FILES:,} files")
 
 
+def only(names: Collection[str], properties: Mapping[str, object] | None) -> dict[str, str]:
+    """What is parsed is also written to the cache, and a table's other properties can hold secrets."""
+    return {name: str(value) for name, value in dict(properties or {}).items() if name in names}
+
+
 def seconds(milliseconds: float) -> float:
-    return printable_time(milliseconds / 1000)
+    return printable_time(round(milliseconds) / 1000)
 
 
 def json_of(content: bytes) -> Any:
@@ -166,13 +173,26 @@ def _probe(storage: Storage, path: str, _argument: None, _shared: None) -> None:
     storage.read(f"{path}/_absent", 0)
 
 
-def _read(storage: Storage, path: str, _argument: None, shared: tuple[Callable[[bytes, Any], Any], object]) -> Any:
+def _read(storage: Storage, path: str, size: int, shared: tuple[Callable[[bytes, Any], Any], object]) -> Any:
     parse, context = shared
     content = storage.read(path, MAX_FILE_BYTES)
     try:
+        if len(content) < size:  # An Avro file that is cut between two blocks parses without a fault.
+            raise ValueError(f"it is cut short, at {len(content):,} of {size:,} bytes")
         return parse(content, context)
     except ReadError:
         raise
     except Exception as error:  # The Avro, Parquet and JSON libraries each fail in many ways of their own.
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else first_line(error)
-        raise ReadError(f"corrupt: {cause}" if content else "corrupt: it is empty") from None
+        raise ReadError(f"corrupt: {_fault(error)}" if content else "corrupt: it is empty") from None
+
+
+def _fault(error: Exception) -> str:
+    if isinstance(error, KeyError):
+        return f"it lacks {error}"
+    if isinstance(error, TypeError | AttributeError | OverflowError) or "invalid literal" in str(error):
+        return "a field has a value of the wrong kind"
+    if isinstance(error, EOFError | IndexError | StopIteration | struct.error):
+        return "it ends inside a record"
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply"
+    return first_line(error)

@@ -4,7 +4,8 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
-from typing import Generic, NamedTuple, TypeVar
+from itertools import chain
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from monitor.formats.folders import Folder, Role, Rules, children_of
 from monitor.formats.lake import disk
@@ -13,7 +14,7 @@ from monitor.formats.lake.metadata_files import Cache, MetadataError, MetadataFi
 from monitor.formats.lake.packed import Packed, pack
 from monitor.formats.lake.partitions import last_data_of, partitions_of
 from monitor.formats.lake.state import Disk, LakeState, Lost, Tally, state_of
-from monitor.formats.reading import Opening, Reader, Visit
+from monitor.formats.reading import Inquiry, Opening, Reader, Visit
 from monitor.layouts.contents import measure, pile_of
 from monitor.layouts.names import is_hidden
 from monitor.layouts.partitions import NULL_NAMES
@@ -22,6 +23,9 @@ from monitor.model.facts import Contents, File, Listing, Partition, TableFacts, 
 from monitor.model.location import Location
 from monitor.model.text import HOUR
 from monitor.storage.interface import Storage
+
+if TYPE_CHECKING:
+    from monitor.workers.mapper import Mapper
 
 # How often the state is read when files vanish under the scan. Each try opens only what is new.
 ATTEMPTS = 4
@@ -37,6 +41,8 @@ class Memory(NamedTuple):
     # The head and all else that its result depends on. None if that result must not be used again.
     head: object = None
     inputs: object = None
+    # The directories as they were listed, which shows whether a file that was read has changed since.
+    directories: Mapping[str, Packed[File]] = {}
 
 
 class LakeReader(Reader, Generic[Head]):
@@ -58,7 +64,36 @@ class LakeReader(Reader, Generic[Head]):
         files = pack(File, sorted(zip(listing.names, listing.sizes, listing.times, strict=True)))
         contents = Contents(files=len(listing.names), last_write=max(listing.times, default=0.0), state=files)
         roles = {name: Role.PARTITION for name, _ in listing.directories}
-        return Folder(contents, children_of(listing, roles), is_partition=bool(listing.names))
+        # A file that is changed in place does not move its directory's time, and what it said is in the cache.
+        is_opened = path.partition("/")[0] in self.opened_directories
+        return Folder(contents, children_of(listing, roles), is_partition=bool(listing.names), may_change=is_opened)
+
+    def places_elsewhere(self, pool: "Mapper", inquiry: Inquiry) -> set[Location]:
+        root = inquiry.holdings[0]
+        files = MetadataFiles(pool, root, _memory_of(inquiry.scanned).files)
+        try:
+            if not inquiry.table.pointer and not self.has_metadata(files):
+                return set()
+            ledger = self.replay(files, self.find_head(files, inquiry.table.pointer, inquiry.now))
+        except MetadataError as error:
+            if error.is_missing and not self.has_metadata(files):  # Its directory has gone, and so it uses nothing.
+                return set()
+            raise ReadError(str(error)) from None
+        paths = chain(
+            (file.path for file in ledger.files),
+            (file.path for file in ledger.deletes),
+            ledger.retained,
+            ledger.removed,
+            (key.source.path for key in files.used),
+        )
+        directories = {path.rpartition("/")[0] for path in paths if is_elsewhere(path)}
+        return {*map(Location.parse, directories), *ledger.also_needs}
+
+    def has_metadata(self, files: MetadataFiles) -> bool:
+        try:
+            return self.is_on_disk(files.listing(""), files.listing)
+        except MetadataError as error:
+            raise ReadError(str(error.cause)) from None
 
     def read(self, visit: Visit) -> TableFacts:
         return _Scan(self, visit).facts()
@@ -73,8 +108,7 @@ class _Scan(Generic[Head]):
     def __init__(self, reader: LakeReader[Head], visit: Visit) -> None:
         assert visit.table.location
         self._reader, self._visit = reader, visit
-        memory = state_of(visit.previous).memory if visit.previous else None
-        self._memory = memory if isinstance(memory, Memory) else Memory({})
+        self._memory = _memory_of(visit.previous)
         self._files = MetadataFiles(visit.pool, visit.table.location, self._memory.files)
         # Whole hours, so that the result for an unchanged table can be used again.
         self._hour = visit.now // HOUR * HOUR
@@ -91,7 +125,8 @@ class _Scan(Generic[Head]):
             read_head, ledger = self._replay(head)
             # A file must be looked for after the commit that names it was read.
             walked = walked if walked and read_head == head else self._walk()
-            if self._memory.files and not walked.unread and self._files.forget_absent(_finder(walked)):
+            has_changed = _change_finder(self._memory.directories, _directories(walked))
+            if self._memory.files and not walked.unread and self._files.forget(has_changed):
                 read_head, ledger = self._replay(read_head)
                 walked = self._walk()
             return self._compare(read_head, ledger, walked)
@@ -137,7 +172,7 @@ class _Scan(Generic[Head]):
         directories = {path: files.rows() for path, files in _directories(walked).items()}
         cutoff = self._hour - max(description.orphan_age, policy.lake_orphan_after)
         uses = disk.files_by_use(ledger, directories, cutoff)
-        if nested := disk.other_table(uses["orphaned"] + uses["undecided"]):
+        if nested := disk.other_table(uses["orphaned"] + uses["undecided"], self._reader.name):
             description = replace(description, doubt=nested, no_removal=nested)
         if description.doubt or walked.unread:
             uses["undecided"] += uses["orphaned"]
@@ -163,7 +198,10 @@ class _Scan(Generic[Head]):
             lost=disk.lost_by_partition(absent),
             last_data=last_data_of(ledger, partitions),
             memory=Memory(
-                self._files.used, head if is_settled and self._files.is_whole else None, self._inputs(walked)
+                self._files.used,
+                head if is_settled and self._files.is_whole else None,
+                self._inputs(walked),
+                _directories(walked),
             ),
         )
         return replace(walked, partitions=partitions, state=state, on_disk=False)
@@ -171,6 +209,18 @@ class _Scan(Generic[Head]):
     def _data_files(self, directories: Mapping[str, list[File]]) -> list[File]:
         kept = (files for path, files in directories.items() if self._reader.holds_data(path))
         return [file for files in kept for file in files if not is_hidden(file.name)]
+
+    def _memory_after_a_fault(self, walked: TableFacts) -> Memory:
+        """What was parsed is kept, unless its file has changed."""
+        directories = _directories(walked)
+        has_changed = _change_finder(self._memory.directories, directories)
+        files = self._files.used or self._memory.files
+        kept = {
+            key: each
+            for key, each in files.items()
+            if key not in self._memory.files or not has_changed(key.source.path)
+        }
+        return Memory(kept, directories=directories)
 
     def _on_disk(self, error: MetadataError) -> TableFacts:
         """Without the metadata, each directory of data files stands for a partition."""
@@ -183,7 +233,7 @@ class _Scan(Generic[Head]):
                     directory._replace(contents=measure(sizes, times, self._visit.policy.small_file_warning))
                 )
         total = Tally(sum(each.contents.files for each in partitions), sum(each.contents.size for each in partitions))
-        state = LakeState(on_disk=total, memory=Memory(self._files.used or self._memory.files))
+        state = LakeState(on_disk=total, memory=self._memory_after_a_fault(walked))
         facts = replace(walked, partitions=tuple(partitions), state=state, on_disk=True)
         if walked.missing or not self._files.has_contents():
             return facts
@@ -201,15 +251,21 @@ def _directories(walked: TableFacts) -> dict[str, Packed[File]]:
     return {directory.path: _files_of(directory) for directory in walked.partitions}
 
 
-def _finder(walked: TableFacts) -> Callable[[str], bool]:
-    """Whether the walk found a file. It does not leave the root, so those elsewhere are taken to be there."""
-    directories = _directories(walked)
+def _memory_of(facts: TableFacts | None) -> Memory:
+    memory = state_of(facts).memory if facts else None
+    return memory if isinstance(memory, Memory) else Memory({})
+
+
+def _change_finder(before: Mapping[str, Packed[File]], now: Mapping[str, Packed[File]]) -> Callable[[str], bool]:
+    """Whether a file has gone, or has another length or time. A walk stays in the root, so those elsewhere have not."""
 
     @cache
-    def names_in(directory: str) -> set[str]:
-        return {file.name for file in directories[directory].rows()} if directory in directories else set()
+    def unchanged_in(directory: str) -> set[str]:
+        if directory not in before or directory not in now:
+            return set()
+        return {file.name for file in set(before[directory].rows()).intersection(now[directory].rows())}
 
-    return lambda path: is_elsewhere(path) or path.rpartition("/")[2] in names_in(_parent(path))
+    return lambda path: not is_elsewhere(path) and path.rpartition("/")[2] not in unchanged_in(_parent(path))
 
 
 def _parent(path: str) -> str:

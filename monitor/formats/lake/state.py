@@ -96,6 +96,8 @@ class Description:
     doubt: str | None = None
     # Why no statement that removes files may be suggested.
     no_removal: str | None = None
+    # Why no statement at all may be suggested.
+    no_change: str | None = None
     # Its partitions are named after times in UTC, whatever the writer's zone.
     is_in_utc: bool = False
 

@@ -7,6 +7,7 @@ from monitor.formats.lake.metadata_files import MetadataError, MetadataFiles, So
 from monitor.model.text import HOUR
 
 MAX_BRANCHES = 100
+BRANCH_PARTS = ("snapshot", "tag", "changelog")
 # A new table has manifests and no snapshot only while its first commit runs.
 FIRST_COMMIT = HOUR
 
@@ -15,7 +16,7 @@ class Head(NamedTuple):
     schema: Source
     # Oldest first.
     snapshots: tuple[Source, ...]
-    # Tags, long-lived changelogs, and the snapshots and tags of branches.
+    # Tags, long-lived changelogs, and the snapshots, tags and changelogs of branches.
     others: tuple[Source, ...]
     consumers: tuple[Source, ...]
     branches: int
@@ -30,7 +31,7 @@ def find_head(files: MetadataFiles, now: float) -> Head:
     present = {name for name, _ in files.listing("").directories}
     branches = sorted(name for name, _ in files.listing("branch").directories) if "branch" in present else []
     directories: list[str] = [name for name in ("tag", "changelog") if name in present]
-    directories += [f"branch/{name}/{part}" for name in branches[:MAX_BRANCHES] for part in ("snapshot", "tag")]
+    directories += [f"branch/{name}/{part}" for name in branches[:MAX_BRANCHES] for part in BRANCH_PARTS]
     others = tuple(source for directory in directories for source in _named(files, directory))
     if not snapshots and not others and any(now - file.time > FIRST_COMMIT for file in files.files_in("manifest")):
         raise MetadataError("snapshot", "it holds no snapshot, although the table has manifests")

@@ -47,8 +47,8 @@ class PaimonJudge(LakeJudge):
     )
     deletes_advice = "Schedule sys.compact, or set full-compaction.delta-commits; `monitor plan` prints the statement."
     orphans_advice = (
-        "Failed writes and rollbacks leave these. Read what remove_orphan_files lists in a dry run, then schedule it "
-        "with its default age. Removal cannot be undone."
+        "Failed writes and rollbacks leave these. `monitor plan` prints a dry run of remove_orphan_files, if no other "
+        "table uses these files. Removal cannot be undone."
     )
 
     def obstacles(self, view: TableView, partition: PartitionView) -> Iterator[str]:

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from monitor.formats.lake import avro
-from monitor.formats.lake.metadata_files import json_of, seconds
+from monitor.formats.lake.metadata_files import json_of, only, seconds
 from monitor.formats.lake.packed import Packed, pack
 from monitor.formats.paimon.binary_row import partition_of
+from monitor.formats.paimon.options import NAMES
+from monitor.formats.paimon.records import records
 from monitor.model.errors import ReadError
 from monitor.model.location import Location
 
@@ -40,6 +41,9 @@ class Snapshot(NamedTuple):
     changelog: str | None
     index_manifest: str | None
     statistics: str | None
+    # The rows of its live files, and the length of each manifest list by its name, where the release records them.
+    rows: int | None
+    list_sizes: Mapping[str, int]
 
 
 class Entry(NamedTuple):
@@ -67,11 +71,8 @@ class Index(NamedTuple):
 def parse_schema(content: bytes, _context: None) -> Schema:
     document = _versioned(content, "schema")
     types = {field["name"]: str(field["type"]) for field in document["fields"]}
-    keys = tuple((name, types[name]) for name in document["partitionKeys"])
-    options = {name: str(value) for name, value in document["options"].items()}
-    if (manifest_format := options.get("manifest.format", "avro").lower()) != "avro":
-        raise ReadError(f"manifests in the format {manifest_format[:20]} are not supported; Avro is")
-    return Schema(keys, bool(document["primaryKeys"]), options)
+    keys = tuple((str(name), types[name]) for name in document["partitionKeys"])
+    return Schema(keys, bool(document["primaryKeys"]), only(NAMES, document["options"]))
 
 
 def parse_snapshot(content: bytes, _context: None) -> Snapshot:
@@ -81,7 +82,14 @@ def parse_snapshot(content: bytes, _context: None) -> Snapshot:
     optional = (document.get(name) for name in ("changelogManifestList", "indexManifest", "statistics"))
     changelog, index, statistics = (str(name) if name else None for name in optional)
     time = seconds(document["timeMillis"])
-    return Snapshot(int(document["id"]), time, str(document["commitKind"]), *lists, changelog, index, statistics)
+    rows = document.get("totalRecordCount")
+    sizes = {
+        str(document[name]): int(document[f"{name}Size"])
+        for name in ("baseManifestList", "deltaManifestList", "changelogManifestList")
+        if document.get(f"{name}Size")
+    }
+    identity = int(document["id"]), time, str(document["commitKind"])
+    return Snapshot(*identity, *lists, changelog, index, statistics, None if rows is None else int(rows), sizes)
 
 
 def parse_consumer(content: bytes, _context: None) -> int:
@@ -94,17 +102,17 @@ class Listed(NamedTuple):
 
 
 def parse_manifest_list(content: bytes, _context: None) -> Packed[Listed]:
-    records = avro.records(content, ("_FILE_NAME", "_FILE_SIZE"))
-    return pack(Listed, [(each["_FILE_NAME"], each["_FILE_SIZE"]) for each in records])
+    listed = records(content, ("_FILE_NAME", "_FILE_SIZE"))
+    return pack(Listed, [(str(each["_FILE_NAME"]), int(each["_FILE_SIZE"])) for each in listed])
 
 
 def parse_manifest(content: bytes, keys: Keys) -> Packed[Entry]:
     name_of = cache(lambda row: partition_of(row, keys))
     rows = []
-    for entry in avro.records(content, _ENTRY_FIELDS):
+    for entry in records(content, _ENTRY_FIELDS):
         file = entry["_FILE"]
         identity = name_of(entry["_PARTITION"]), entry["_BUCKET"], file["_LEVEL"], file["_FILE_NAME"]
-        counts = file["_FILE_SIZE"], file["_ROW_COUNT"]
+        counts = int(file["_FILE_SIZE"]), int(file["_ROW_COUNT"])
         from_compaction = file.get("_FILE_SOURCE") == FROM_COMPACTION
         others = tuple(file["_EXTRA_FILES"]), _uri(file.get("_EXTERNAL_PATH"))
         rows.append((*identity, entry["_KIND"] == DELETE, *counts, from_compaction, *others))
@@ -113,7 +121,7 @@ def parse_manifest(content: bytes, keys: Keys) -> Packed[Entry]:
 
 def parse_index_manifest(content: bytes, keys: Keys) -> Packed[Index]:
     rows = []
-    for entry in avro.records(content, _ENTRY_FIELDS, whole=_VECTOR_FIELDS):
+    for entry in records(content, _ENTRY_FIELDS, whole=_VECTOR_FIELDS):
         if entry["_KIND"] != DELETE:
             ranges = next((entry[name] for name in _VECTOR_FIELDS if entry.get(name)), ())
             vectors = tuple((each["f0"], each.get("_CARDINALITY") or 0) for each in ranges)

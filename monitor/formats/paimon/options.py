@@ -8,6 +8,12 @@ from monitor.formats.lake.ledger import flag, number
 from monitor.model.facts import MIB
 from monitor.model.text import DAY, HOUR, MINUTE
 
+NAMES = (
+    *("target-file-size", "write-only", "write.compaction-skip", "merge-engine", "partition.default-name"),
+    *("num-sorted-run.compaction-trigger", "num-sorted-run.stop-trigger"),
+    *("deletion-vectors.enabled", "deletion-vectors.merge-on-read"),
+    *("snapshot.time-retained", "snapshot.num-retained.min", "consumer.expiration-time"),
+)
 _AMOUNT = re.compile(r"\s*(\d{1,18})\s*([a-z]*)\s*")
 _BYTES = {"": 1, "b": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}
 # By the start of the unit's name. A bare number is milliseconds.

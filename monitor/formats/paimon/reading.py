@@ -16,8 +16,9 @@ class PaimonReader(LakeReader[Head]):
     name = "paimon"
     signature = r"schema/schema-\d+"
     metadata_directories = frozenset(
-        {"schema", "snapshot", "manifest", "index", "tag", "branch", "changelog", "consumer", "statistics"}
+        {"schema", "snapshot", "manifest", "index", "tag", "branch", "changelog", "consumer", "statistics", "metadata"}
     )
+    opened_directories = frozenset({"schema", "snapshot", "manifest", "tag", "branch", "changelog", "consumer"})
 
     def is_on_disk(self, root: Listing, list_child: Callable[[str], Listing]) -> bool:
         return "schema" in dict(root.directories) and any(

@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from monitor.formats.lake.ledger import DataFile, DeleteFile, Ledger, expiry_of
+from monitor.formats.lake.ledger import DataFile, DeleteFile, Ledger, expiry_of, shortfall
 from monitor.formats.lake.metadata_files import MAX_SNAPSHOTS, MetadataFiles, Source, check_count
+from monitor.formats.lake.packed import Packed
 from monitor.formats.lake.state import Commit, Description, Tally
 from monitor.formats.paimon import metadata
 from monitor.formats.paimon.head import MAX_BRANCHES, Head, number_of
@@ -16,9 +17,19 @@ from monitor.model.text import DAY
 
 POSTPONED_BUCKET = -2
 ORPHAN_AGE = DAY
+# No manifest names these, and Paimon's own cleaner spares them.
+BLOB_PACK = ".managed.blob"
 # Writers expire snapshots as they commit. A write-only table leaves that to its compaction job, which may be nightly.
 EXPIRY_GRACE = {False: DAY / 24, True: 2 * DAY}
 METADATA_DIRECTORIES = ("schema/", "snapshot/", "tag/", "branch/", "changelog/", "consumer/", "service/", "metadata/")
+
+
+class _Current(NamedTuple):
+    manifests: list[Listed]
+    entries: list[Entry]
+    indexes: list[Index]
+    # Why some of its files may not be among these.
+    incomplete: str | None
 
 
 class _History(NamedTuple):
@@ -35,8 +46,9 @@ class _History(NamedTuple):
 def replay(files: MetadataFiles, head: Head) -> Ledger:
     [schema] = files.read(metadata.parse_schema, [head.schema], None)
     keys, options = schema.partition_keys, options_of(schema.options, schema.is_keyed)
-    manifests, entries, indexes = _current(files, head, keys)
+    manifests, entries, indexes, incomplete = _current(files, head, keys)
     history = _history(files, head, keys)
+    danger = incomplete or history.danger
     names = {entry.name for entry in entries}
 
     def data_file(entry: Entry) -> DataFile:
@@ -45,7 +57,8 @@ def replay(files: MetadataFiles, head: Head) -> Ledger:
         return DataFile(path, entry.partition, entry.size, entry.rows, load.time if load else 0.0, rewritten)
 
     def is_metadata(path: str) -> bool:
-        return path.startswith(METADATA_DIRECTORIES) or path.rpartition("/")[2] in history.metadata
+        is_known = path.startswith(METADATA_DIRECTORIES) or path.rpartition("/")[2] in history.metadata
+        return is_known or path.endswith(BLOB_PACK)
 
     # No reader sees these, and Paimon's own list of a table's files leaves them out.
     postponed = {entry.name for entry in entries if entry.bucket == POSTPONED_BUCKET}
@@ -71,8 +84,8 @@ def replay(files: MetadataFiles, head: Head) -> Ledger:
         manifests=Tally(len(manifests), sum(manifest.size for manifest in manifests)),
         own=None,
         orphan_age=ORPHAN_AGE,
-        doubt=history.danger or history.doubt,
-        no_removal=history.danger,
+        doubt=danger or history.doubt,
+        no_removal=danger,
     )
     return Ledger(
         description,
@@ -93,14 +106,17 @@ def replay(files: MetadataFiles, head: Head) -> Ledger:
     )
 
 
-def _current(files: MetadataFiles, head: Head, keys: Keys) -> tuple[list[Listed], list[Entry], list[Index]]:
+def _current(files: MetadataFiles, head: Head, keys: Keys) -> _Current:
     if not head.snapshots:
-        return [], [], []
+        return _Current([], [], [], None)
     [snapshot] = files.read(metadata.parse_snapshot, head.snapshots[-1:], None)
-    lists = files.read(metadata.parse_manifest_list, _sources([snapshot.base, snapshot.delta]), None)
+    lists = files.read(
+        metadata.parse_manifest_list, _sources([snapshot.base, snapshot.delta], snapshot.list_sizes), None
+    )
     manifests = [manifest for packed in lists for manifest in packed.rows()]
     live: dict[tuple[str, int, int, str], Entry] = {}
-    for packed in files.read(metadata.parse_manifest, _sources(manifest.name for manifest in manifests), keys):
+    sources = _sources((manifest.name for manifest in manifests), dict(manifests))
+    for packed in files.read(metadata.parse_manifest, sources, keys):
         for entry in packed.rows():
             # Compaction can move a file to another level without renaming it.
             key = entry.partition, entry.bucket, entry.level, entry.name
@@ -110,7 +126,10 @@ def _current(files: MetadataFiles, head: Head, keys: Keys) -> tuple[list[Listed]
                 live[key] = entry
         check_count(head.snapshots[-1].path, len(live))
     indexes = files.read(metadata.parse_index_manifest, _sources([snapshot.index_manifest]), keys)
-    return manifests, list(live.values()), [index for packed in indexes for index in packed.rows()]
+    incomplete = shortfall(sum(entry.rows for entry in live.values()), snapshot.rows, "rows")
+    return _Current(
+        manifests, list(live.values()), [index for packed in indexes for index in packed.rows()], incomplete
+    )
 
 
 def _history(files: MetadataFiles, head: Head, keys: Keys) -> _History:
@@ -121,13 +140,15 @@ def _history(files: MetadataFiles, head: Head, keys: Keys) -> _History:
     # A long-lived changelog outlasts the lists of the snapshot that it once was, and a tag outlasts its changelog's.
     needed = {name for source, each in parsed.items() for name in _needed_lists(source, each)}
     optional = {name for each in parsed.values() for name in (each.base, each.delta, each.changelog) if name} - needed
-    lists, failed = files.read_some(metadata.parse_manifest_list, _sources(sorted(needed)), None)
+    sizes = {name: size for each in parsed.values() for name, size in each.list_sizes.items()}
+    lists, failed = files.read_some(metadata.parse_manifest_list, _sources(sorted(needed), sizes), None)
     errors += failed
-    optional_lists, failed = files.read_some(metadata.parse_manifest_list, _sources(sorted(optional)), None)
+    optional_lists, failed = files.read_some(metadata.parse_manifest_list, _sources(sorted(optional), sizes), None)
     errors += [error for error in failed if not error.is_missing]
-    listed = {_name(source): [each.name for each in rows.rows()] for source, rows in (lists | optional_lists).items()}
+    listed = {_name(source): dict(rows.rows()) for source, rows in (lists | optional_lists).items()}
+    sizes |= {name: size for each in listed.values() for name, size in each.items()}
     names = sorted({name for each in listed.values() for name in each})
-    manifests, failed = files.read_some(metadata.parse_manifest, _sources(names), keys)
+    manifests, failed = files.read_some(metadata.parse_manifest, _sources(names, sizes), keys)
     errors += failed
     index_names = sorted(
         {each.index_manifest for source, each in parsed.items() if each.index_manifest and _is_snapshot(source)}
@@ -137,11 +158,13 @@ def _history(files: MetadataFiles, head: Head, keys: Keys) -> _History:
 
     retained = {index.name for packed in indexes.values() for index in packed.rows()}
     for packed in manifests.values():
-        retained.update([name for entry in packed.rows() for name in (entry.name, *entry.extra_files)])
+        retained.update(
+            [name for entry in packed.rows() for name in (entry.external or entry.name, *entry.extra_files)]
+        )
     commits = []
     loaded: dict[str, DataFile] = {}
     for snapshot in (parsed[source] for source in main if source in parsed):
-        delta = [manifests[source] for source in _sources(listed.get(snapshot.delta, ())) if source in manifests]
+        delta = [manifests[source] for source in _sources(listed.get(snapshot.delta, ()), sizes) if source in manifests]
         is_load = snapshot.kind in ("APPEND", "OVERWRITE")
         added = _loaded((entry for packed in delta for entry in packed.rows()), snapshot.time) if is_load else {}
         loaded |= added
@@ -151,7 +174,31 @@ def _history(files: MetadataFiles, head: Head, keys: Keys) -> _History:
     known = {*listed, *names, *index_names, *(each.statistics for each in parsed.values() if each.statistics)}
     doubt = f"it has more than the {MAX_SNAPSHOTS:,} snapshots or {MAX_BRANCHES} branches that are read"
     danger = f"part of its history could not be read ({errors[0]})" if errors else None
-    return _History(retained, known, tuple(commits), loaded, None if is_whole else doubt, danger)
+    if is_whole:
+        rows = {_name(source): _net_rows(packed) for source, packed in manifests.items()}
+        doubt = _sign_of_a_cut(parsed, listed, rows, indexes) or ""
+    return _History(retained, known, tuple(commits), loaded, doubt or None, danger)
+
+
+def _net_rows(entries: Packed[Entry]) -> int:
+    return sum([-entry.rows if entry.is_delete else entry.rows for entry in entries.rows()])
+
+
+def _sign_of_a_cut(
+    snapshots: Mapping[Source, Snapshot],
+    listed: Mapping[str, Iterable[str]],
+    rows: Mapping[str, int],
+    indexes: Mapping[Source, Packed[Index]],
+) -> str | None:
+    """For the files whose length nothing records: index manifests, and the manifest lists of older releases."""
+    for source, snapshot in snapshots.items():
+        if _is_snapshot(source) and snapshot.rows is not None and not snapshot.list_sizes:
+            found = sum(rows.get(name, 0) for each in (snapshot.base, snapshot.delta) for name in listed.get(each, ()))
+            if snapshot.kind == "COMPACT" and not listed.get(snapshot.delta):
+                return f"{source.path} is a compaction, and lists no change"
+            if found != snapshot.rows:
+                return f"{source.path} says that it has {snapshot.rows:,} rows, and its manifests list {found:,}"
+    return next((f"{source.path} lists no index file" for source, each in indexes.items() if not each.rows()), None)
 
 
 def _needed_lists(source: Source, snapshot: Snapshot) -> list[str]:
@@ -159,7 +206,7 @@ def _needed_lists(source: Source, snapshot: Snapshot) -> list[str]:
 
 
 def _is_snapshot(source: Source) -> bool:
-    return not source.path.startswith("changelog/")
+    return not _name(source).startswith("changelog-")
 
 
 def _loaded(entries: Iterable[Entry], time: float) -> dict[str, DataFile]:
@@ -209,8 +256,8 @@ def _holding_consumer(files: MetadataFiles, head: Head) -> str | None:
     return _name(slowest).removeprefix("consumer-") if holds else None
 
 
-def _sources(names: Iterable[str | None]) -> list[Source]:
-    return [Source(f"manifest/{name}") for name in names if name]
+def _sources(names: Iterable[str | None], sizes: Mapping[str, int] | None = None) -> list[Source]:
+    return [Source(f"manifest/{name}", (sizes or {}).get(name, 0)) for name in names if name]
 
 
 def _name(source: Source) -> str:

@@ -2,14 +2,12 @@
 
 import logging
 import shlex
-from functools import cached_property
 from typing import Any
 
 from monitor.advice.changes import Change
 from monitor.advice.explanation import explain
 from monitor.advice.plan import first_steps
-from monitor.audit.snapshot import Snapshot, TableResult
-from monitor.fixes.rewrites import Owners, owners_of
+from monitor.audit.snapshot import TableResult
 from monitor.inference.view import TableView
 from monitor.model.text import printable
 from monitor.report import plan as plan_report
@@ -17,51 +15,47 @@ from monitor.report.explanation import forecast_line
 
 # For the worst tables, and for the rest.
 STEPS = {True: 5, False: 1}
+LEFT_TO_THE_PLAN = "Only `monitor plan` prints a rewrite or a removal, once it has seen that nothing uses the files."
 
 log = logging.getLogger(__name__)
 
 
-class Adviser:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
+def advice_for(table: TableResult, in_depth: bool) -> dict[str, Any] | None:
+    if not table.view or not table.active_findings:
+        return None
+    try:
+        return _advice(table, table.view, STEPS[in_depth])
+    except Exception as error:  # One bad table never costs the others their report.
+        log.debug("internal error in %s", table.name, exc_info=True)
+        caveat = printable(f"It could not be explained: internal error: {error!r}")
+        return {"causes": [], "changes": [], "caveats": [caveat], "fixes": None}
 
-    def advice(self, table: TableResult, in_depth: bool) -> dict[str, Any] | None:
-        if not table.view or not table.active_findings:
-            return None
-        try:
-            return self._advice(table, table.view, STEPS[in_depth])
-        except Exception as error:  # One bad table never costs the others their report.
-            log.debug("internal error in %s", table.name, exc_info=True)
-            caveat = printable(f"It could not be explained: internal error: {error!r}")
-            return {"causes": [], "changes": [], "caveats": [caveat], "fixes": None}
 
-    @cached_property
-    def _owners(self) -> Owners:
-        return owners_of(table.view for table in self._snapshot.tables if table.view)
+def _advice(table: TableResult, view: TableView, steps: int) -> dict[str, Any]:
+    explanation = explain(view, table.active_findings)
+    return {
+        "causes": [
+            {field: printable(getattr(cause, field)) for field in ("severity", "title", "reasoning", "fix")}
+            for cause in explanation.causes
+        ],
+        "changes": [_change(view, change) for change in explanation.changes],
+        "caveats": [printable(line) for line in explanation.caveats],
+        # Statements must rest on the table as it is now.
+        "fixes": _fixes(table, view, steps) if table.status in ("ok", "partial") else None,
+    }
 
-    def _advice(self, table: TableResult, view: TableView, steps: int) -> dict[str, Any]:
-        explanation = explain(view, table.active_findings)
-        return {
-            "causes": [
-                {field: printable(getattr(cause, field)) for field in ("severity", "title", "reasoning", "fix")}
-                for cause in explanation.causes
-            ],
-            "changes": [_change(view, change) for change in explanation.changes],
-            "caveats": [printable(line) for line in explanation.caveats],
-            # Statements must rest on the table as it is now.
-            "fixes": self._fixes(table, view, steps) if table.status in ("ok", "partial") else None,
-        }
 
-    def _fixes(self, table: TableResult, view: TableView, steps: int) -> dict[str, Any] | None:
-        plan, is_cut = first_steps(view, table.active_findings, self._owners, steps)
-        if not plan.steps and not any(omission.removes_files for omission in plan.omissions):
-            return None
-        target = str(view.table.location) if view.table.origin == "path" else table.name
-        return {
-            "script": "\n".join(plan_report.script_lines(plan)).strip(),
-            "isCut": is_cut,
-            "command": printable(f"monitor plan {shlex.quote(target)}"),
-        }
+def _fixes(table: TableResult, view: TableView, steps: int) -> dict[str, Any] | None:
+    plan, is_cut = first_steps(view, table.active_findings, steps)
+    if not plan.steps and not is_cut and not any(omission.removes_files for omission in plan.omissions):
+        return None
+    target = str(view.table.location) if view.table.origin == "path" else table.name
+    script = "\n".join(plan_report.script_lines(plan)).strip()
+    return {
+        "script": script or "\n".join(plan_report.comment(LEFT_TO_THE_PLAN)),
+        "isCut": is_cut,
+        "command": printable(f"monitor plan {shlex.quote(target)}"),
+    }
 
 
 def _change(view: TableView, change: Change) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from monitor.audit.snapshot import Snapshot
 from monitor.model import text
 from monitor.report import digest
 from monitor.report.html import manual
-from monitor.report.html.advice import Adviser
 from monitor.report.html.tables import table_data
 from monitor.report.json_report import dump
 
@@ -34,10 +33,9 @@ class Served(NamedTuple):
 
 
 def render(snapshot: Snapshot, with_partitions: bool = False, *, served: Served | None = None) -> str:
-    adviser = Adviser(snapshot)
     data = {
         "tables": [
-            table_data(table, adviser, with_partitions, in_depth=rank < WORST_TABLES)
+            table_data(table, with_partitions, in_depth=rank < WORST_TABLES)
             for rank, table in enumerate(snapshot.worst_first())
         ],
         "healthWords": digest.HEALTH_WORDS,

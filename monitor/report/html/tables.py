@@ -8,7 +8,7 @@ from monitor.inference.writer import writer_of
 from monitor.model import text
 from monitor.model.text import printable
 from monitor.report import digest
-from monitor.report.html.advice import Adviser
+from monitor.report.html.advice import advice_for
 from monitor.report.html.partition_map import STATES, Cell, PartitionMap, map_of
 from monitor.report.onset import first_sign
 
@@ -18,7 +18,7 @@ EXAMPLES = {True: 50, False: 3}
 FULLEST_PARTITIONS = 8
 
 
-def table_data(table: TableResult, adviser: Adviser, with_partitions: bool, in_depth: bool) -> dict[str, Any]:
+def table_data(table: TableResult, with_partitions: bool, in_depth: bool) -> dict[str, Any]:
     totals, examples = table.totals, EXAMPLES[in_depth]
     calendar = None if totals and totals.on_disk else map_of(table, MAP_ROWS[in_depth])
     partitions = [partition for partition in table.partitions if partition.path]
@@ -44,7 +44,7 @@ def table_data(table: TableResult, adviser: Adviser, with_partitions: bool, in_d
         "cautions": [printable(line) for line in _cautions(table)],
         "facts": {name: printable(value) for name, value in _facts(table).items() if value},
         "groups": [_group(table, group, examples) for group in digest.group_findings(table.findings)],
-        "explanation": adviser.advice(table, in_depth),
+        "explanation": advice_for(table, in_depth),
         "fixed": [printable(group.title) for group in digest.group_findings(table.fixed)],
         "map": calendar and _map(calendar),
         "rows": [digest.partition_row(table, partition) for partition in partitions],

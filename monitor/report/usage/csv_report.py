@@ -10,7 +10,7 @@ from monitor.report.usage.document import Record
 COLUMNS = (
     *("section", "name", "inodes", "files", "directories", "blocks", "bytes", "inodes_growth", "bytes_growth"),
     *("inode_quota", "inodes_left", "space_quota", "space", "space_left", "days_left"),
-    *("kind", "table", "owner", "last_write", "last_read", "summary", "risk", "command"),
+    *("kind", "table", "owner", "last_write", "last_read", "summary", "risk", "command", "reason"),
 )
 
 
@@ -35,6 +35,7 @@ def _records(document: Record) -> Iterator[tuple[str, Record]]:
         *document["groups"].items(),
         ("quota", document["quotas"]),
         ("reclaim", document["reclaim"]),
+        ("withheld", document["withheld"]),
     ):
         yield from ((section, record) for record in records)
 

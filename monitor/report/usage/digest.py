@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from monitor.fixes import trash
 from monitor.model import text
 from monitor.report.usage.document import Record
 from monitor.usage.groups import NO_TEAM, OUTSIDE, UNKNOWN
@@ -17,9 +18,10 @@ TITLES = {
 NEARLY_FULL = 0.9
 SOON_DAYS = 7
 TRASH_NOTE = (
-    "What is removed without -skipTrash stays in the NameNode until the trash is emptied. "
-    "What a snapshot holds stays until the snapshot is deleted."
+    f"{trash.NOTE} Until then the objects stay in the NameNode, and what a snapshot holds stays until the snapshot is "
+    "deleted."
 )
+WITHHELD = "Withheld, because it is in use or could not be checked"
 
 
 class Limit(NamedTuple):

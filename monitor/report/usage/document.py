@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any, get_args
 
 from monitor.model.text import printable
+from monitor.report.json_report import withheld_record
 from monitor.usage.namespace import Count, Quota
 from monitor.usage.reclaim.claim import Claim, Kind
 from monitor.usage.result import Usage
@@ -27,6 +28,7 @@ def document(usage: Usage) -> Record:
         "quotas": [_quota(usage, quota) for quota in usage.quotas],
         "reclaimable": _by_kind(usage),
         "reclaim": [_claim(usage, claim) for claim in usage.claims],
+        "withheld": [withheld_record(item) for item in usage.withheld],
         "notes": [printable(note) for note in usage.notes],
         "errors": [printable(error) for error in usage.errors],
     }

@@ -44,6 +44,11 @@ def _parts(document: Record) -> Iterator[RenderableType]:
         yield from _group(digest.TITLES[grouping], rows, document)
     if document["reclaim"]:
         yield from _reclaim(document)
+    if withheld := document["withheld"]:
+        yield from ("", paragraph(digest.WITHHELD, "bold"))
+        for item in withheld[:CLAIMS]:
+            yield paragraph(f"{item['kind']}: {digest.place_of(item, document)}: {item['reason']}", indent=2)
+        yield from _more(len(withheld) - CLAIMS)
     if notes := [*document["notes"], *([digest.TRASH_NOTE] if document["reclaim"] else [])]:
         yield ""
         yield from (paragraph(note, "dim") for note in notes)

@@ -36,12 +36,16 @@ class Reader:
         self._has_directories = False
 
     @property
+    def may_be_cut(self) -> bool:
+        return self._ending is Ending.UNKNOWN
+
+    @property
     def doubts(self) -> list[str]:
         """What the user should know about a dump that was read all the same."""
         doubts = []
         if not self._has_directories:
             doubts.append("the listing has only files, so it shows no empty directory")
-        if self._ending is Ending.UNKNOWN:
+        if self.may_be_cut:
             doubts.append("the listing's last line has no line break; if the file was cut short, files are missing")
         return doubts
 

@@ -14,6 +14,7 @@ import numpy as np
 from monitor.model.errors import NoContentsError, NotFoundError, ReadError
 from monitor.model.facts import Listing
 from monitor.model.location import Location
+from monitor.storage.accounts import Entry
 from monitor.storage.dump.spill import OUTSIDE
 from monitor.storage.fsimage.inodes import INODE, Limits
 from monitor.storage.interface import Storage
@@ -81,6 +82,16 @@ class ImageStorage:
         if (row := self.find(parent)) is not None and name in (names := self.names(rows := self._rows_in(row))):
             return self._listing(rows[[names.index(name)]])
         raise NotFoundError("does not exist")
+
+    def entries(self, path: str) -> Sequence[Entry]:
+        if (row := self.find(path)) is None:
+            raise NotFoundError("does not exist")
+        rows = self._rows_in(row)
+        columns = self.inodes.take(rows)[["is_directory", "size", "modified", "accessed", "is_open"]].tolist()
+        return [
+            Entry(name, is_directory, size, modified / 1000, accessed / 1000, is_open=is_open)
+            for name, (is_directory, size, modified, accessed, is_open) in zip(self.names(rows), columns, strict=True)
+        ]
 
     def read(self, path: str, limit: int) -> bytes:
         raise NoContentsError("a listing has no file contents")

@@ -31,6 +31,8 @@ def build(file: io.BufferedReader, folder: Path) -> Index:
             return _build(Sections(image), folder)
     except (DamagedError, EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise UsageError(f"is a cut or damaged fsimage: {error}; fetch it again") from None
+    except (ValueError, IndexError, OverflowError):  # NumPy's ways of saying that a length or a number is impossible.
+        raise UsageError("is a cut or damaged fsimage: a field has an impossible value; fetch it again") from None
 
 
 @contextmanager

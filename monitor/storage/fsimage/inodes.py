@@ -28,6 +28,7 @@ INODE = np.dtype(
         ("blocks", np.int32),
         ("owner", np.int32),
         ("is_directory", np.bool_),
+        ("is_open", np.bool_),
     ]
 )
 
@@ -118,6 +119,7 @@ def _fill_files(inodes: np.ndarray, file: Field, policies: dict[int, Striping]) 
     replication, modified, accessed, block_size, permission, block, being_written, policy = fields
     _fill(inodes, file, modified, permission)
     inodes["accessed"][file.rows] = accessed.numbers().clip(0, _LATEST_TIME)
+    inodes["is_open"][file.rows[being_written.rows]] = True
     inodes["blocks"][file.rows] = np.bincount(block.rows, minlength=len(file.rows))
 
     sizes = block.messages().fields(3)[0].numbers()

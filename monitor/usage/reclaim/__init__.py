@@ -3,23 +3,19 @@
 from collections.abc import Sequence
 
 from monitor.audit.snapshot import TableResult
-from monitor.storage.places import resolver
+from monitor.fixes.targets import Withheld
 from monitor.usage.reclaim import scratch, tables, unowned
 from monitor.usage.reclaim.claim import Claim
 from monitor.usage.reclaim.ledger import Ledger, Surroundings
 
-UNREAD_RISK = "Part of the Metastore could not be read, so a table that is not known here may use these files."
 
-
-def claims_of(results: Sequence[TableResult], surroundings: Surroundings) -> list[Claim]:
-    """Largest first. Where two kinds could claim the same files, the one that is looked for first has them."""
-    ledger = Ledger(surroundings.namespace, surroundings.locations, resolver(surroundings.settings.site))
+def claims_of(results: Sequence[TableResult], around: Surroundings) -> tuple[list[Claim], list[Withheld]]:
+    """Largest first, and what is withheld. Where two kinds could claim the same files, the first has them."""
+    ledger = Ledger(around.namespace, around.evidence.uses, around.now)
     claims = [
-        *scratch.trash(ledger, surroundings),
-        *tables.claims(ledger, results),
-        *unowned.claims(ledger, surroundings),
-        *scratch.claims(ledger, surroundings),
+        *scratch.trash(ledger, around),
+        *tables.claims(ledger, results, around.locations.views),
+        *unowned.claims(ledger, around),
+        *scratch.claims(ledger, around),
     ]
-    if surroundings.locations.errors:
-        claims = [each._replace(risk=f"{UNREAD_RISK} {each.risk}") if each.removes_parts else each for each in claims]
-    return sorted(claims, key=lambda claim: (-claim.inodes, claim.location, claim.kind))
+    return sorted(claims, key=lambda claim: (-claim.inodes, claim.location, claim.kind)), ledger.withheld

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from monitor.fixes.quoting import UnspellableError, glob, shell_word
-from monitor.model import text
+from monitor.fixes import trash
+from monitor.fixes.quoting import UnspellableError, shell_word
 from monitor.model.batches import batches
 from monitor.model.location import Location
 
@@ -12,8 +12,7 @@ Kind = Literal["compaction", "dormant", "unowned", "trash", "scratch", "retentio
 
 # Well below what a shell takes on one line.
 PATHS_PER_COMMAND = 50
-RECENT = 30 * text.DAY
-STAGING_RISK = "It is the output of a job that failed, or that is still running."
+STAGING_RISK = "It is the output of a job that failed. Make sure that the job was run again."
 
 
 class Part(NamedTuple):
@@ -57,11 +56,8 @@ class Claim(NamedTuple):
         return max([part.last_read for part in self.parts]) or None
 
 
-def removal(parts: Sequence[Part], skip_trash: bool = False) -> list[str]:
-    """Data goes through the trash, where it can be fetched back."""
-    command = "hdfs dfs -rm -r -f" + (" -skipTrash" if skip_trash else "")
-    words = [shell_word(glob(part.location)) for part in parts]
-    return [" ".join([command, *batch]) for batch in batches(words, PATHS_PER_COMMAND)]
+def removal(parts: Sequence[Part]) -> list[str]:
+    return [trash.removal(part.location for part in batch) for batch in batches(parts, PATHS_PER_COMMAND)]
 
 
 def in_hive(statement: str) -> str:
@@ -74,15 +70,3 @@ def can_be_spelled(location: Location) -> bool:
     except UnspellableError:
         return False
     return True
-
-
-def about_reads(parts: Sequence[Part], now: float) -> str:
-    """Not written is not the same as not read."""
-    if not (last_read := max(part.last_read for part in parts)):
-        return "No read is on record, but HDFS may be set not to keep access times."
-    ago = text.duration(max(now - last_read, 0))
-    return (
-        f"It was read {ago} ago, so something still uses it."
-        if now - last_read < RECENT
-        else f"It was last read {ago} ago."
-    )

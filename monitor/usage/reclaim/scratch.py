@@ -1,17 +1,25 @@
 """Trash, and what engines leave in their scratch, history and checkpoint folders."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from itertools import chain
+from typing import NamedTuple
 
+from monitor.fixes.quoting import glob, shell_word
+from monitor.fixes.targets import SCRATCH, TRASH
+from monitor.fixes.trash import KEPT_FOR
 from monitor.model import text
+from monitor.model.batches import batches
 from monitor.model.location import Location
+from monitor.usage.in_use.activity import node_of
 from monitor.usage.namespace import Directory
-from monitor.usage.reclaim.claim import Claim, Part, removal
-from monitor.usage.reclaim.ledger import Ledger, Surroundings, part_of
+from monitor.usage.reclaim.claim import PATHS_PER_COMMAND, Claim, Part, removal
+from monitor.usage.reclaim.ledger import SEPARATE_ITEMS, Ledger, Request, Surroundings
 from monitor.writers.base import Scratch
 from monitor.writers.scratch import (
     LASTING_NAMES,
     PROPERTIES,
+    application_in,
     checkpoint_in,
     is_one_job,
     is_warehouse,
@@ -21,9 +29,10 @@ from monitor.writers.scratch import (
 TRASH_RISK = (
     "What is in the trash can no longer be fetched back. To empty it sooner in future, lower fs.trash.interval."
 )
-CONFIGURED = Scratch("scratch space, by usage.scratch", "A job that is still running may use it.")
-# More old folders than this in one directory make one line of the list, and not one each.
-SEPARATE_LINES = 10
+CONFIGURED = Scratch(
+    "scratch space, by usage.scratch", "A job that has not touched it for that long may still need it."
+)
+DELETE = "hdfs dfs -rm -r -f -skipTrash"
 
 
 def trash(ledger: Ledger, around: Surroundings) -> Iterator[Claim]:
@@ -34,58 +43,99 @@ def trash(ledger: Ledger, around: Surroundings) -> Iterator[Claim]:
         if "/.Trash/" not in f"{location.path}/":
             waiting += directory.children.values()
             continue
+        # What was removed lately must stay, or no removal could be undone.
+        request = Request("trash", location, TRASH, KEPT_FOR)
         # An encryption zone's trash is made by an administrator, so only what is in it goes.
         is_lasting = location.name == ".Trash" and location.parent.parent.path != "/user"
-        parts = [part_of(directory)] if not is_lasting and directory.count.inodes > 1 else []
-        if not parts or not ledger.take(parts[0]):
-            parts = [part for part in map(part_of, directory.children.values()) if ledger.take(part)]
-        if parts:
-            commands = removal(parts, skip_trash=True)
-            yield Claim(
-                "trash", location, parts, "deleted, and in the trash", commands, TRASH_RISK, owner=directory.owner
-            )
+        whole = [ledger.part_of(directory)] if not is_lasting and directory.count.inodes > 1 else []
+        goes_whole = whole and not any(ledger.obstacles(request, whole))
+        if parts := ledger.take(
+            request, whole if goes_whole else list(map(ledger.part_of, directory.children.values()))
+        ):
+            words = [shell_word(glob(part.location)) for part in parts]
+            commands = [" ".join([DELETE, *batch]) for batch in batches(words, PATHS_PER_COMMAND)]
+            summary = f"in the trash for over {text.duration(KEPT_FOR)}"
+            yield Claim("trash", location, parts, summary, commands, TRASH_RISK, owner=directory.owner)
+
+
+class _Holder(NamedTuple):
+    """A folder that stays, and what has been untouched in it for long enough."""
+
+    directory: Directory
+    scratch: Scratch
+    old_folders: list[Directory]
 
 
 def claims(ledger: Ledger, around: Surroundings) -> Iterator[Claim]:
     age = around.settings.usage.scratch_after
     cutoff = around.now - age
-    # Folders that stay, each with its old subdirectories.
-    holders: list[tuple[Directory, Scratch, list[Directory]]] = []
+    checkpoints, holders = _find(ledger, around, cutoff)
+    for directory, scratch in checkpoints:
+        if parts := ledger.take(Request("scratch", directory.location, SCRATCH, age), [ledger.part_of(directory)]):
+            yield _claim(directory.location, parts, scratch, age)
+
+    # The tree has no single files, so the few folders with some are listed.
+    with_files = [holder.directory.location for holder in holders if holder.directory.own_count.files]
+    files_in = {
+        location: [node_of(location, entry) for entry in entries if not entry.is_directory]
+        for location, entries in zip(with_files, around.list_entries(with_files), strict=True)
+    }
+    every_folder = [child for holder in holders for child in holder.directory.children.values()]
+    every_folder += [below for holder in holders for old in holder.old_folders for below in old.subtree()]
+    running = _running_applications([*every_folder, *chain(*files_in.values())], cutoff)
+
+    def take(location: Location, old: list[Directory]) -> list[Part]:
+        request, stopped = Request("scratch", location, SCRATCH, age), []
+        for each in old:
+            applications = {application_in(below.location.name) for below in each.subtree()} if running else set()
+            if application := min(running & applications, default=None):
+                ledger.withhold(request._replace(location=each.location), f"{application} may still be running")
+            else:
+                stopped.append(ledger.part_of(each))
+        return ledger.take(request, stopped)
+
+    for directory, scratch, old_folders in holders:
+        location = directory.location
+        folders = take(location, old_folders)
+        if len(folders) <= SEPARATE_ITEMS:
+            yield from (_claim(part.location, [part], scratch, age) for part in folders)
+            folders = []
+        old_files = [file for file in files_in.get(location, ()) if file.touched < cutoff]
+        files = [part._replace(owner=part.owner or directory.owner) for part in take(location, old_files)]
+        if folders or files:
+            yield _claim(location, folders + files, scratch, age)
+
+
+def _find(ledger: Ledger, around: Surroundings, cutoff: float) -> tuple[list[tuple[Directory, Scratch]], list[_Holder]]:
+    """The checkpoints that are old, and the folders of scratch space."""
+    checkpoints, holders = [], []
     waiting: list[tuple[Directory, Scratch | None]] = [(top, None) for top in around.namespace.tops]
     while waiting:
         directory, scratch = waiting.pop()
         if checkpoint := checkpoint_in(directory.location.name, directory.children):
-            if directory.touched < cutoff and ledger.take(part := part_of(directory)):
-                yield _claim(part.location, [part], checkpoint, age)
+            if directory.touched < cutoff:
+                checkpoints.append((directory, checkpoint))
         elif scratch := _inherited(scratch, directory) or _scratch_at(directory.location, around):
             old = {child for child in directory.children.values() if child.touched < cutoff and not _must_stay(child)}
-            holders.append((directory, scratch, sorted(old, key=lambda child: child.location)))
+            holders.append(_Holder(directory, scratch, sorted(old, key=lambda child: child.location)))
             waiting += [
                 (child, scratch)
                 for name, child in directory.children.items()
                 if child not in old and not is_one_job(name)
             ]
-        elif not ledger.is_a_table(directory.location):
+        elif not ledger.uses.users.is_a_table(directory.location):
             waiting += [(child, None) for child in directory.children.values()]
+    return checkpoints, holders
 
-    # The tree has no single files, so the few folders with some are listed.
-    with_files = [directory.location for directory, _, _ in holders if directory.own_count.files]
-    listings = dict(zip(with_files, around.list_files(with_files), strict=True))
-    for directory, scratch, old_ones in holders:
-        location = directory.location
-        folders = [part for part in map(part_of, old_ones) if ledger.take(part)]
-        if len(folders) <= SEPARATE_LINES:
-            yield from (_claim(part.location, [part], scratch, age) for part in folders)
-            folders = []
-        listing = listings.get(location)
-        files = zip(listing.names, listing.sizes, listing.times, strict=True) if listing else ()
-        old_files = (
-            Part(location.child(name), 1, size, time, owner=directory.owner)
-            for name, size, time in files
-            if time < cutoff
-        )
-        if parts := folders + [part for part in old_files if ledger.take(part)]:
-            yield _claim(location, parts, scratch, age)
+
+def _running_applications(entries: Sequence[Directory], cutoff: float) -> set[str]:
+    """A job that runs for months never touches its staging files again, but its event log stays open."""
+    named = ((application_in(each.location.name), each) for each in entries)
+    return {
+        application
+        for application, entry in named
+        if application and (entry.touched >= cutoff or any(each.has_open_file for each in entry.subtree()))
+    }
 
 
 def _scratch_at(location: Location, around: Surroundings) -> Scratch | None:

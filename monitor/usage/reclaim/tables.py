@@ -1,13 +1,14 @@
 """What the scans of tables show can go. The judgement is the checks'; this turns it into objects."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from monitor.audit.snapshot import TableResult
 from monitor.checks.leftover import location_of
 from monitor.fixes import statements
 from monitor.fixes.quoting import UnspellableError, identifier, shell_word
+from monitor.fixes.targets import DEAD_DATA, EXPIRY, LEFTOVER, REWRITE, UPKEEP, Rule, Target
 from monitor.formats.judging import Scope
 from monitor.inference.merging import merges_of
 from monitor.inference.retention import expired_in_metastore
@@ -16,22 +17,14 @@ from monitor.inference.view import PartitionView, TableView
 from monitor.model import text
 from monitor.model.batches import batches
 from monitor.model.location import Location
-from monitor.usage.reclaim.claim import (
-    PATHS_PER_COMMAND,
-    STAGING_RISK,
-    Claim,
-    Kind,
-    Part,
-    about_reads,
-    in_hive,
-    removal,
-)
-from monitor.usage.reclaim.ledger import Ledger, above, part_of
+from monitor.usage.in_use.activity import awaited_load
+from monitor.usage.namespace import outermost
+from monitor.usage.reclaim.claim import PATHS_PER_COMMAND, STAGING_RISK, Claim, Kind, Part, in_hive, removal
+from monitor.usage.reclaim.ledger import Ledger, Request
 
-DORMANT_RISK = "This deletes the table. Ask its owner, and look for views and reports that read it."
+DORMANT_RISK = "This drops the table, and the trash does not keep its definition. Ask its owner first."
 STOPPED_RISK = "Its job may have stopped by mistake."
-LOOKUP_RISK = "A table with no dates may be a lookup, which is read and never rewritten."
-EXPIRED_RISK = "This deletes the data of these partitions."
+EXPIRED_RISK = "This removes the data of these partitions."
 DROPPED_RISK = "They may never have been registered, and not dropped. Then this is the only copy of their data."
 SUPERSEDED_RISK = (
     "Only the table's own cleaner may remove these; never delete them by hand. "
@@ -41,16 +34,18 @@ ORPHAN_RISK = "Only the table's own procedure may remove these. Try its dry run 
 COMPACTION_RISK = (
     "The script rewrites data, so read it first. It names any partition that it will not rewrite, and why."
 )
+UNREAD = "part of the table could not be read"
 
 
-def claims(ledger: Ledger, results: Sequence[TableResult]) -> Iterator[Claim]:
+def claims(ledger: Ledger, results: Sequence[TableResult], views: Mapping[str, str]) -> Iterator[Claim]:
+    """`views` gives a view that selects from each table."""
     tables = [
-        _Table(ledger, result, result.view, ledger.resolve(result.table.location))
+        _Table(ledger, result, result.view, ledger.uses.resolve(result.table.location), views)
         for result in results
         if result.view and result.table.location
     ]
     # Tables can share directories, so all removals are booked before any files are counted in what remains.
-    removals = _Table.dormant, _Table.retention, _Table.leftovers
+    removals = _Table.dormant, _Table.expired, _Table.dropped, _Table.leftovers
     for find in (*removals, _Table.superseded, _Table.orphans, _Table.compaction):
         for table in tables:
             with suppress(UnspellableError):
@@ -58,85 +53,93 @@ def claims(ledger: Ledger, results: Sequence[TableResult]) -> Iterator[Claim]:
 
 
 class _Table:
-    def __init__(self, ledger: Ledger, result: TableResult, view: TableView, root: Location) -> None:
+    def __init__(
+        self, ledger: Ledger, result: TableResult, view: TableView, root: Location, views: Mapping[str, str]
+    ) -> None:
         self._ledger, self._result, self._view, self._root = ledger, result, view, root
         self._table = table = result.table
-        self._names = [table.full_name, *(f"{table.database}.{alias}" for alias in table.aliases)]
+        self._selected_by = next(filter(None, (views.get(name) for name in table.full_names)), None)
         self._is_registered = table.origin != "path"
 
     def dormant(self) -> Iterator[Claim]:
-        view = self._view
-        if self._result.stage != "dormant" or self._result.status != "ok":
+        view, ledger = self._view, self._ledger
+        if self._result.stage != "dormant" or not ledger.is_free(self._root):
             return
-        names = (self._table.name, *self._table.aliases) if self._is_registered else ()
-        drops = [in_hive(f"DROP TABLE {identifier(self._table.database)}.{identifier(name)}") for name in names]
         inside = [each for each in view.partitions if self._place(each).relative_to(self._root) is not None]
         outside = [each for each in view.partitions if self._place(each).relative_to(self._root) is None]
-        # A backfill looks like a rewrite, and so leaves a table dormant.
-        if any(view.now - each.contents.last_write < dormant_after(view.policy) for each in view.partitions):
+        if not (root := self._measure(self._root, inside)):
             return
-        # Dropping a managed table deletes its partitions wherever they lie.
-        if any(self._ledger.is_used(self._place(each), self._names) for each in outside):
+        elsewhere = {place: self._measure(place, [each]) for each in outside if (place := self._place(each))}
+        parts = [root, *(part for place in outermost(elsewhere) if (part := elsewhere[place]))]
+        request = self._request("dormant", DEAD_DATA, dormant_after(view.policy))
+        unseen = next((place for place, part in elsewhere.items() if not part or not ledger.is_free(place)), None)
+        reason = self._reason_to_keep(request.quiet) or next(filter(None, ledger.obstacles(request, parts)), None)
+        if reason or unseen:
+            ledger.withhold(request, reason or f"its partition at {unseen} lies outside the paths that were read")
             return
-        root = self._measure(self._root, inside)
-        if not root or not self._ledger.take(root, self._names):
-            return
-        parts = [root, *self._take_partitions(outside).values()]
-        risks = [DORMANT_RISK, STOPPED_RISK if view.dated else LOOKUP_RISK, about_reads(parts, view.now)]
+        names = (self._table.name, *self._table.aliases)
+        drops = [in_hive(f"DROP TABLE {identifier(self._table.database)}.{identifier(name)}") for name in names]
+        for part in parts:
+            ledger.book(part)
+        risks = [DORMANT_RISK, STOPPED_RISK] if view.dated else [DORMANT_RISK]
         if merged := sum(merge.removable for merge in view.derived(merges_of)):
             risks.append(f"To keep it, merge its files, which frees {merged:,}.")
-        idle = view.ago(max(part.last_write for part in parts))
-        yield self._claim("dormant", parts, f"no new data; last written {idle} ago", drops + removal(parts), *risks)
+        summary = f"no new data; last written {view.ago(max(part.last_write for part in parts))} ago"
+        commands = [" && ".join([*removal(parts), *drops])] if self._table.drop_deletes else drops + removal(parts)
+        yield self._claim("dormant", parts, summary, commands, *risks)
 
-    def retention(self) -> Iterator[Claim]:
-        view = self._view
-        if Scope.DIRECTORIES not in view.format.scopes or view.facts.logged_by or self._result.status != "ok":
+    def expired(self) -> Iterator[Claim]:
+        view, keep = self._view, self._view.policy.retention
+        if not keep or not self._has_removable_partitions():
             return
-        if keep := view.policy.retention:
-            # A forecast is written ahead of its date, and is kept from that date on.
-            cutoff = view.now - keep + min(view.shift, 0)
-            past = self._unshared([each for each in view.dated if each.end < cutoff and not view.is_open(each)])
-            self._drops(past)  # If one cannot be spelled, this raises before any is booked.
-            if taken := self._take_partitions(past):
-                parts = self._with_emptied_parents(list(taken.values()))
-                summary = f"{text.count(len(taken), 'partition')} older than its retention of {text.duration(keep)}"
-                commands = self._drops([each for each in past if each.path in taken]) + removal(parts)
-                yield self._claim("retention", parts, summary, commands, EXPIRED_RISK, about_reads(parts, view.now))
-        if taken := self._take_partitions(self._unshared(self._dropped())):
+        # A forecast is written ahead of its date, and is kept from that date on.
+        cutoff = view.now - keep + min(view.shift, 0)
+        past = self._unshared([each for each in view.dated if each.end < cutoff])
+        self._drops(past)  # If one cannot be spelled, this raises before any is booked.
+        if taken := self._take_partitions(self._request("retention", EXPIRY, keep), past):
+            parts = self._with_emptied_parents(list(taken.values()))
+            summary = f"{text.count(len(taken), 'partition')} older than its retention of {text.duration(keep)}"
+            commands = self._expiry_commands([each for each in past if each.path in taken], taken, parts)
+            yield self._claim("retention", parts, summary, commands, EXPIRED_RISK)
+
+    def dropped(self) -> Iterator[Claim]:
+        """Dropping an external table's partitions leaves their files, as a run of old ones before the first listed."""
+        view = self._view
+        if not self._has_removable_partitions() or not self._table.registers_in:
+            return
+        request = self._request("retention", DEAD_DATA, dormant_after(view.policy))
+        if taken := self._take_partitions(request, self._unshared(view.derived(expired_in_metastore))):
             parts = self._with_emptied_parents(list(taken.values()))
             summary = f"{text.count(len(taken), 'partition')} on disk, older than those that the Metastore lists"
-            yield self._claim("retention", parts, summary, removal(parts), DROPPED_RISK, about_reads(parts, view.now))
+            yield self._claim("retention", parts, summary, removal(parts), DROPPED_RISK)
 
     def leftovers(self) -> Iterator[Claim]:
         evidence = (each.evidence for each in self._result.active_findings if each.check == "leftover")
         reported = {each["path"] for each in evidence if each["may_delete"]}
+        request = self._request("leftover", LEFTOVER, self._view.policy.leftover_after)
         for leftover in self._view.facts.leftovers:
-            if leftover.path not in reported or not leftover.measured:
+            if leftover.path not in reported:
                 continue
-            location = self._ledger.resolve(location_of(self._view, self._root, leftover.path))
+            location = self._ledger.uses.resolve(location_of(self._view, self._root, leftover.path))
             part = Part(location, leftover.files, leftover.size, leftover.touched)
             if directory := self._ledger.directory(location):
-                part = part_of(directory)
+                part = self._ledger.part_of(directory)
             elif self._ledger.directory(location.parent):  # It names one of several half-copied files.
                 part = part._replace(inodes=1, size=leftover.size // max(leftover.files, 1))
-            if part.inodes and self._ledger.take(part, self._names):
+            if part.inodes and self._ledger.take(request, [part]):
                 summary = f"staging files, untouched for {self._view.ago(leftover.touched)}"
-                yield self._claim("leftover", [part], summary, removal([part]), STAGING_RISK)._replace(
-                    location=location
-                )
+                claim = self._claim("leftover", [part], summary, removal([part]), STAGING_RISK)
+                yield claim._replace(location=location)
 
     def superseded(self) -> Iterator[Claim]:
         piles = [(each, pile) for each in self._view.partitions if (pile := each.contents.superseded)]
         parts = [Part(self._place(each), pile.files, pile.size, pile.newest) for each, pile in piles]
-        parts += self._unused("retained")
-        if parts := [part for part in parts if self._ledger.count(part, "superseded")]:
-            yield self._in_place(
-                "superseded", parts, "old versions that no reader of the present data needs", SUPERSEDED_RISK
-            )
+        summary = "old versions that no reader of the present data needs"
+        yield from self._for_the_cleaner("superseded", parts + self._unused("retained"), summary, SUPERSEDED_RISK)
 
     def orphans(self) -> Iterator[Claim]:
-        if parts := [part for part in self._unused("orphaned") if self._ledger.count(part, "leftover")]:
-            yield self._in_place("leftover", parts, "files that no version of the table refers to", ORPHAN_RISK)
+        summary = "files that no version of the table refers to"
+        yield from self._for_the_cleaner("leftover", self._unused("orphaned"), summary, ORPHAN_RISK)
 
     def compaction(self) -> Iterator[Claim]:
         """As `monitor plan` does, this takes the partitions that a finding names, or all if one names the table."""
@@ -154,22 +157,69 @@ class _Table:
             for merge in merges
             if takes_all or (merge.partition.path or None) in named
         ]
-        if parts := [part for part in parts if self._ledger.count(part, "compaction")]:
+        if parts := [part for part in self._mergeable(parts) if self._ledger.count(part, "compaction")]:
             where = f" in {text.count(len(parts), 'partition')}" if view.partitions[0].path else ""
             yield self._in_place("compaction", parts, f"small files to merge{where}", COMPACTION_RISK)
+
+    def _reason_to_keep(self, quiet: float) -> str | None:
+        """What speaks against dropping the table, besides the state of its files."""
+        view = self._view
+        if not self._is_registered:
+            return "without a Metastore, nothing shows whether a table or a view uses it"
+        if self._result.status != "ok":
+            return UNREAD
+        if self._selected_by:
+            return f"the view {self._selected_by} selects from it"
+        if view.now - self._table.changed_at < quiet:  # A copy can keep the old times of its files.
+            return f"it was created or altered {view.ago(self._table.changed_at)} ago"
+        return awaited_load((end for each in view.partitions for _, end in each.contents.spans), view.now)
+
+    def _has_removable_partitions(self) -> bool:
+        return Scope.DIRECTORIES in self._view.format.scopes and not self._view.facts.logged_by
+
+    def _expiry_commands(
+        self, partitions: Sequence[PartitionView], taken: Mapping[str, Part], parts: Sequence[Part]
+    ) -> list[str]:
+        """Where DROP would delete the files for good, it runs only once they are in the trash."""
+        if not self._table.drop_deletes:
+            return self._drops(partitions) + removal(parts)
+        commands = [
+            " && ".join([*removal([taken[each.path] for each in batch]), *self._drops(batch)])
+            for batch in batches(partitions, PATHS_PER_COMMAND)
+        ]
+        partition_parts = set(taken.values())
+        return commands + removal([part for part in parts if part not in partition_parts])
+
+    def _for_the_cleaner(self, kind: Kind, parts: Sequence[Part], summary: str, risk: str) -> Iterator[Claim]:
+        if not parts or self._ledger.is_taken(self._root):
+            return
+        request = self._request(kind, UPKEEP)
+        [obstacle] = self._ledger.obstacles(request, [Part(self._root, 0, 0, 0.0)])
+        if reason := self._view.format.no_removal(self._view) or obstacle:
+            self._ledger.withhold(request, reason)
+        elif parts := [part for part in parts if self._ledger.count(part, kind)]:
+            yield self._in_place(kind, parts, summary, risk)
+
+    def _mergeable(self, parts: Sequence[Part]) -> Sequence[Part]:
+        """`monitor plan` looks at the files itself, so only other tables are looked for here."""
+        request, users = self._request("compaction", REWRITE), self._ledger.uses.users
+        refusal = self._view.format.no_change(self._view)
+        overwrites = Scope.PLAIN_FILES in self._view.format.scopes
+        kept = []
+        for part in parts:
+            target = Target(part.location, REWRITE, own=request.own)
+            if reason := refusal or (overwrites and (users.obstacle(target) or users.doubt(target))):
+                self._ledger.withhold(request, reason)
+            else:
+                kept.append(part)
+        return kept
+
+    def _request(self, kind: Kind, rule: Rule, quiet: float = 0.0) -> Request:
+        return Request(kind, self._root, rule, quiet, self._table.full_names, self._table.full_name)
 
     def _unused(self, kind: str) -> list[Part]:
         pile = self._view.format.unused_files(self._view.facts).get(kind)
         return [Part(self._root, pile.files, pile.size, pile.newest)] if pile else []
-
-    def _dropped(self) -> list[PartitionView]:
-        """Dropping an external table's partitions leaves their files, as a run of old ones before the first listed."""
-        view = self._view
-        if not self._table.registers_in or view.facts.metastore_error:
-            return []
-        expired = view.derived(expired_in_metastore)
-        # One that was written lately may be a backfill that has yet to be registered.
-        return [each for each in expired if view.now - each.closes > view.policy.history_after]
 
     def _unshared(self, going: Sequence[PartitionView]) -> list[PartitionView]:
         """Those whose files no partition that stays has too, as `dt=latest` may."""
@@ -177,18 +227,23 @@ class _Table:
             return []
         names = {each.name for each in going}
         staying = {self._place(each) for each in self._view.partitions if each.name not in names} - {self._root}
-        holding = staying.union(*map(above, staying))
+        holding = staying.union(*(place.ancestors for place in staying))
         places = ((each, self._place(each)) for each in going if not each.facts.has_alias)
-        return [each for each, place in places if place not in holding and staying.isdisjoint(above(place))]
+        return [each for each, place in places if place not in holding and staying.isdisjoint(place.ancestors)]
 
     def _drops(self, partitions: Sequence[PartitionView]) -> list[str]:
         names = [each.facts.registered_as for each in partitions if each.facts.registered_as]
         groups = batches(names, PATHS_PER_COMMAND)
         return [in_hive(statements.drop_partitions("hive", self._table, each).replace("\n ", "")) for each in groups]
 
-    def _take_partitions(self, partitions: Sequence[PartitionView]) -> dict[str, Part]:
-        measured = ((each.path, self._measure(self._place(each), [each])) for each in partitions)
-        return {path: part for path, part in measured if part and self._ledger.take(part, self._names)}
+    def _take_partitions(self, request: Request, partitions: Sequence[PartitionView]) -> dict[str, Part]:
+        """By their paths in the table."""
+        measured = {each.path: part for each in partitions if (part := self._measure(self._place(each), [each]))}
+        if measured and self._result.status != "ok":
+            self._ledger.withhold(request, UNREAD)
+            return {}
+        taken = set(self._ledger.take(request, list(measured.values())))
+        return {path: part for path, part in measured.items() if part in taken}
 
     def _with_emptied_parents(self, parts: list[Part]) -> list[Part]:
         """When every hour of a day goes, the day's directory goes too."""
@@ -199,7 +254,7 @@ class _Table:
         for parent, children in by_parent.items():
             directory = self._ledger.directory(parent) if parent.relative_to(self._root) else None
             if directory and directory.count.inodes == 1 + sum(child.inodes for child in children):
-                merged.append(part_of(directory))
+                merged.append(self._ledger.part_of(directory))
             else:
                 merged += children
         return parts if set(merged) == set(parts) else self._with_emptied_parents(merged)
@@ -208,7 +263,7 @@ class _Table:
         """Exactly, from the namespace. With none, from what the scan kept, which leaves out hidden files."""
         if self._ledger.has_namespace:
             directory = self._ledger.directory(location)
-            return part_of(directory) if directory else None
+            return self._ledger.part_of(directory) if directory else None
         contents = [each.contents for each in partitions]
         inodes = sum(1 + each.files + each.unfinished_files + (each.marker is not None) for each in contents)
         last_write = max((each.last_write for each in contents), default=0.0)
@@ -216,7 +271,7 @@ class _Table:
 
     def _place(self, partition: PartitionView) -> Location:
         elsewhere = partition.facts.location
-        return self._ledger.resolve(elsewhere) if elsewhere else self._root.child(partition.path)
+        return self._ledger.uses.resolve(elsewhere) if elsewhere else self._root.child(partition.path)
 
     def _in_place(self, kind: Kind, parts: Sequence[Part], summary: str, risk: str) -> Claim:
         target = self._table.full_name if self._is_registered else str(self._root)

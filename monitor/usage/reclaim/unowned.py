@@ -4,39 +4,62 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from monitor.fixes.targets import DEAD_DATA, LEFTOVER, Target
+from monitor.inference.stage import dormant_after
 from monitor.layouts.names import is_hidden
 from monitor.model import text
 from monitor.usage.namespace import Directory
-from monitor.usage.reclaim.claim import RECENT, STAGING_RISK, Claim, about_reads, removal
-from monitor.usage.reclaim.ledger import Ledger, Surroundings, part_of
+from monitor.usage.reclaim.claim import STAGING_RISK, Claim, removal
+from monitor.usage.reclaim.ledger import Ledger, Request, Surroundings
 from monitor.writers.names import is_staging_directory, stager_of
 from monitor.writers.scratch import checkpoint_in, holds_no_table
 
-RISK = (
-    "Another Metastore or catalog, or a job that reads by path, may use it. "
-    "So may a table whose manifests name files outside its own directory."
-)
+RISK = "Another Metastore or catalog may list it, or a job may read it by its path now and then."
 # People keep all sorts of things in these, so a table or database there says nothing about its neighbours.
 _COMMON_GROUND = re.compile(r"/(tmp|(user|home)(/[^/]+)?)?")
 
 
 def claims(ledger: Ledger, around: Surroundings) -> Iterator[Claim]:
-    if not around.knows_every_location:
+    if not around.locations.is_from_metastore:
         return
+    with_tables = {table.database for table in around.locations.tables}
     for directory in _among_tables(around):
-        name, part = directory.location.name, part_of(directory)
-        idle = max(around.now - directory.touched, 0)
+        name = directory.location.name
         if is_staging_directory(name):
-            writer = stager_of(name)  # One that keeps its staging directory may hold the only copy of rows there.
-            if not writer.staging_lasts and idle > around.settings.defaults.leftover_after and ledger.take(part):
-                summary = f"a staging directory, untouched for {text.duration(idle)}"
-                yield Claim("leftover", part.location, [part], summary, removal([part]), STAGING_RISK, owner=part.owner)
-        elif not is_hidden(name) and not _is_scratch(directory) and ledger.take(part):
-            risks = [RISK, about_reads([part], around.now)]
-            if (quiet := max(around.now - part.last_write, 0)) < RECENT:
-                risks.insert(0, f"It was written {text.duration(quiet)} ago, so a job may still be filling it.")
-            summary = "no table, partition or database in the Metastore points at it"
-            yield Claim("unowned", part.location, [part], summary, removal([part]), " ".join(risks), owner=part.owner)
+            yield from _staging(ledger, around, directory)
+        elif not is_hidden(name) and not _is_scratch(directory):
+            yield from _unowned(ledger, around, directory, with_tables)
+
+
+def _staging(ledger: Ledger, around: Surroundings, directory: Directory) -> Iterator[Claim]:
+    location, idle = directory.location, around.now - directory.touched
+    writer, patience = stager_of(location.name), around.settings.defaults.leftover_after
+    # One that keeps its staging directory may hold the only copy of rows there.
+    if writer.staging_lasts or not writer.advice().may_delete_staging(location.name) or idle <= patience:
+        return
+    if parts := ledger.take(Request("leftover", location, LEFTOVER, patience), [ledger.part_of(directory)]):
+        summary = f"a staging directory, untouched for {text.duration(idle)}"
+        yield Claim("leftover", location, parts, summary, removal(parts), STAGING_RISK, owner=directory.owner)
+
+
+def _unowned(ledger: Ledger, around: Surroundings, directory: Directory, with_tables: set[str]) -> Iterator[Claim]:
+    location = directory.location
+    if around.registered.obstacle(Target(location, DEAD_DATA)):  # It is no unowned directory, so nothing is withheld.
+        return
+    database = location.parent.name.removesuffix(".db")
+    quiet = dormant_after(around.settings.policy_for(f"{database}.{location.name}"))
+    # A dropped lake table still has its metadata.
+    inside = [name for name, root in around.evidence.unregistered.items() if root.relative_to(location) is not None]
+    request = Request("unowned", location, DEAD_DATA, quiet, inside)
+    parent = around.namespace.find(location.parent)
+    is_one_of_several = parent is not None and len(parent.children) > 1
+    if around.doubt:
+        ledger.withhold(request, around.doubt)
+    elif is_one_of_several and database.lower() in around.locations.databases.keys() - with_tables:
+        ledger.withhold(request, f"the Metastore lists no table in {database}, and may be hiding them from this user")
+    elif parts := ledger.take(request, [ledger.part_of(directory)]):
+        summary = "no table, partition or database in the Metastore points at it"
+        yield Claim("unowned", location, parts, summary, removal(parts), RISK, owner=directory.owner)
 
 
 def _among_tables(around: Surroundings) -> Iterator[Directory]:

@@ -44,7 +44,6 @@ def test_newer_versions(warehouse):
     table = Lake(warehouse, "paimon", name="lake.p").nightly()
     edit(table, "snapshot/snapshot-8", version=4)
     assert_unknown(table, "snapshot/snapshot-8: Paimon snapshot version 4 is not supported")
-    assert_unknown(Lake(warehouse, "paimon", {"manifest.format": "orc"}, "lake.orc").nightly(), "the format orc")
 
 
 @pytest.mark.parametrize(

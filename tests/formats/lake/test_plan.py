@@ -5,14 +5,10 @@ import re
 import pytest
 
 from monitor.advice.explanation import explain
-from monitor.advice.plan import plan_of
+from tests.advice.support import planned as plan
 from tests.support.warehouse import DAY, KIB, MIB, NOON, Warehouse
 
 from .written import FORMATS, Lake, date
-
-
-def plan(warehouse, dialect="spark", budget=None):
-    return plan_of([(table.view, table.findings) for table in warehouse.audit().tables], dialect, budget)
 
 
 def live(plan):
@@ -71,7 +67,7 @@ def test_no_removal_where_another_table_shares_the_location(warehouse, format_):
     warehouse.table("lake.export", keys=(), root=table.table.path("export")).load("", NOON - 30 * DAY)
     result = plan(warehouse)
     assert not re.search("expire|orphan|VACUUM", " ".join(sql for step in result.steps for sql in step.sql))
-    assert any("lake.export keeps files in the same location" in omission.reason for omission in result.omissions)
+    assert any("lake.export uses it" in omission.reason for omission in result.omissions)
 
 
 def test_no_removal_from_a_table_that_says_it_is_elsewhere(warehouse):
@@ -86,16 +82,16 @@ def test_expiry_keeps_the_last_snapshot_of_flink(warehouse):
     table = neglected(warehouse, "iceberg")
     table.writer.snapshots[-20]["summary"]["flink.job-id"] = "a" * 32
     table.writer.save(NOON - DAY)
-    assert "retain_last => 20" in " ".join(live(plan(warehouse)))
+    assert "older_than => TIMESTAMP '2026-05-01 02:00:00Z', retain_last => 1" in " ".join(live(plan(warehouse)))
 
 
-@pytest.mark.parametrize(("start_of_newest", "is_live"), [(0, False), (2, True)])
-def test_expiry_is_held_back_for_a_second_flink_job_but_not_for_a_replaced_one(warehouse, start_of_newest, is_live):
+@pytest.mark.parametrize(("start_of_newest", "kept_from"), [(0, "2026-03-13"), (2, "2026-05-15")])
+def test_expiry_keeps_a_second_flink_jobs_snapshot_but_not_a_replaced_ones(warehouse, start_of_newest, kept_from):
     table = neglected(warehouse, "iceberg")
     for position, job in (1, "b"), (start_of_newest, "a"), (-1, "a"):
         table.writer.snapshots[position]["summary"]["flink.job-id"] = job * 32
     table.writer.save(NOON - DAY)
-    assert ("expire_snapshots" in " ".join(live(plan(warehouse)))) == is_live
+    assert f"older_than => TIMESTAMP '{kept_from} " in " ".join(live(plan(warehouse)))
 
 
 def test_a_consumer_is_never_reset_unasked(warehouse):
@@ -146,3 +142,32 @@ def test_explain_names_the_property_to_change(warehouse, format_, properties, se
     explanation = explain(result.view, result.findings)
     assert [cause.name for cause in explanation.causes] == ["small-files"]
     assert setting in {name for change in explanation.changes for name in change.settings}
+
+
+@pytest.mark.parametrize("format_", FORMATS)
+def test_nothing_is_run_on_a_table_that_has_lost_a_file(warehouse, format_):
+    table = neglected(warehouse, format_)
+    table.table.remove(table.writer.live[0].path)
+    result = plan(warehouse)
+    assert result.steps == []
+    assert {item.kind for item in result.withheld if "restore that first" in item.reason} == {
+        "compaction",
+        "maintenance",
+    }
+
+
+def test_iceberg_2_is_purged_without_an_option_that_old_releases_reject(warehouse):
+    table = Lake(warehouse, "iceberg").nightly(range(8, 2, -1))
+    table.writer.delete_rows(NOON - 2 * DAY, date(5), rows=1_500_000)
+    statements = " ".join(live(plan(warehouse)))
+    assert "rewrite_position_delete_files" in statements and "remove-dangling-deletes" not in statements
+
+
+@pytest.mark.parametrize("is_flinks", [True, False])
+def test_an_unset_distribution_mode_is_worth_changing_only_for_flink(warehouse, is_flinks):
+    table = Lake(warehouse, "iceberg").nightly(files=40, size=MIB)
+    if is_flinks:
+        table.writer.snapshots[-1]["summary"]["flink.job-id"] = "a" * 32
+        table.writer.save(NOON - 60)
+    result = table.audit()
+    assert ("distribution" in [change.name for change in explain(result.view, result.findings).changes]) == is_flinks

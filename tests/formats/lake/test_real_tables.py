@@ -63,11 +63,14 @@ def test_no_data_file_is_opened_and_a_repeat_scan_opens_nothing(name):
         "manifest",
         "tag",
         "branch",
+        "changelog",
     }
     for later in 60, 7200:
         calls.clear()
         again = table.audit(table.warehouse.now + later)
-        assert [path for method, path in calls if method == "read"] == []
+        # A long-lived changelog names lists that have expired, and each hour they are looked for again.
+        opened = [path.removeprefix(f"{table.location.path}/") for method, path in calls if method == "read"]
+        assert [path for path in opened if path in table.files or later < 3600] == []
         assert again.view.facts.partitions == first.view.facts.partitions
 
 

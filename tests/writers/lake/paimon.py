@@ -96,6 +96,29 @@ def flink_file_indexes(flink, table):
     flink.stream(f"INSERT INTO {table.name} SELECT n FROM events", rows=30)
 
 
+def append_table(flink, table, options, loads=3):
+    flink.sql(f"CREATE TABLE {table.name} (id INT, dt STRING) PARTITIONED BY (dt) WITH ({quoted(options)})")
+    for number in range(loads):
+        flink.sql(f"INSERT INTO {table.name} VALUES ({number}, '2026-05-0{1 + number % 2}')")
+
+
+def flink_iceberg_beside(flink, table):
+    append_table(flink, table, {"metadata.iceberg.storage": "table-location"})
+
+
+def flink_orc_manifests(flink, table):
+    flink_table(flink, table, {"bucket": 1, "manifest.format": "orc", "deletion-vectors.enabled": "true"})
+
+
+def flink_branch_changelog(flink, table):
+    """The branch's snapshots expire, and leave long-lived changelogs behind."""
+    retention = {"snapshot.num-retained.min": 1, "snapshot.num-retained.max": 1, "changelog.num-retained.max": 20}
+    flink_table(flink, table, {"bucket": 1, "changelog-producer": "input", **retention}, rows=10)
+    flink.sql(f"CALL sys.create_branch('{table.name}', 'audit')")
+    for number in range(4):
+        flink.sql(f"INSERT INTO {table.database}.`{table.short_name}$branch_audit` VALUES ({number}, 1, '2026-05-09')")
+
+
 def answers(flink, engine, table):
     """Paimon 0.9 cannot list deletion vectors or orphans in SQL, so Flink's newer release does."""
 
@@ -132,7 +155,15 @@ def with_both(hdfs, metastore, attempt):
         ):
             table = LabTable(hdfs, metastore, "pai", write.__name__)
             attempt(write, spark, table, "Spark 3.5.6, Paimon 0.9.0", partial(answers, flink))
-        for write in flink_changelog, flink_hidden_level_0, flink_postponed, flink_file_indexes:
+        for write in (
+            flink_changelog,
+            flink_hidden_level_0,
+            flink_postponed,
+            flink_file_indexes,
+            flink_iceberg_beside,
+            flink_orc_manifests,
+            flink_branch_changelog,
+        ):
             table = LabTable(hdfs, metastore, "pai", write.__name__, registered=False)
             attempt(write, flink, table, "Flink 1.20.3, Paimon 1.3.1", partial(answers, flink))
 

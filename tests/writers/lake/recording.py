@@ -6,7 +6,10 @@ import zipfile
 from pathlib import Path
 
 OUTPUT = Path(__file__).parents[2] / "data" / "lake"
-METADATA_DIRECTORIES = {"metadata", "_delta_log", "schema", "snapshot", "manifest", "tag", "branch", "consumer"}
+METADATA_DIRECTORIES = {
+    *("metadata", "_delta_log"),
+    *("schema", "snapshot", "manifest", "tag", "branch", "changelog", "consumer"),
+}
 DAY = 86400
 
 

@@ -54,7 +54,7 @@ function change({ title, settings, outcome, cost }) {
 }
 
 function statements({ script, command, isCut }) {
-  const rest = isCut ? "These are the first steps. For all of them, run " : "For a fresh script, run ";
+  const rest = isCut ? "For all the steps, run " : "For a fresh script, run ";
   const text = make("pre", script);
   text.tabIndex = 0;
   return make("section.statements", make("h2", "Fix statements, for Spark SQL"), text, make("p.caption", rest, make("code", command)));
