@@ -57,5 +57,5 @@ def test_its_usage_report_is_a_baseline_and_todays_has_every_field_of_it():
     assert saved.keys() <= today.keys()
     assert saved["reclaim"][0].keys() <= today["reclaim"][0].keys()
     grown = document(replace(found, growth=Growth(read_baseline(RELEASED / "usage.json"), found.as_of + 86400)))
-    rows = [grown["total"], *(row for rows in grown["groups"].values() for row in rows if row["name"] != "etl")]
+    rows = [grown["total"], *(row for name, rows in grown["groups"].items() for row in rows if name != "owner")]
     assert {row["growth"]["inodes"] for row in rows if row["inodes"]} == {0}
