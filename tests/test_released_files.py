@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from monitor.audit.baseline import compare
+from monitor.audit.known import REASON_NAMES
 from monitor.audit.saved_report import read_report
-from monitor.checks.known import REASON_NAMES
 from monitor.config.loader import load
 from monitor.report import digest, json_report
 from monitor.report.usage.document import document

@@ -13,21 +13,21 @@ from typing import Self
 
 from monitor.audit import gone, wiring
 from monitor.audit.judgement import failure_of, result_of, with_shared_faults
+from monitor.audit.known import view_of
 from monitor.audit.queueing import TableQueue
 from monitor.audit.snapshot import Scan, Snapshot, TableResult
 from monitor.audit.store import Store
-from monitor.catalog.interface import Metastore
 from monitor.catalog.inventory import Catalog, Inventory
 from monitor.config.policy import Policy
 from monitor.config.settings import Settings
-from monitor.inference.view import TableView
 from monitor.model.errors import ReadError
+from monitor.model.metastore import Metastore
 from monitor.model.meter import Meter
 from monitor.model.tables import Table
 from monitor.scan.scanner import Services, TableScanner
 from monitor.scan.turns import Turns
 from monitor.scan.visit import TableGoneError
-from monitor.workers.pool import Pool
+from monitor.storage.workers.pool import Pool
 
 # A scan makes many small records and no cycles, and the default would stop every thread to examine them over and over.
 GC_THRESHOLDS = (20_000, 2, 50)
@@ -198,7 +198,7 @@ class Auditor:
         memory = self._store.memory(result.name) if self._store and not result.view else None
         if not memory:
             return result
-        return replace(result, view=TableView(memory.facts, result.policy, self.settings.zone, now))
+        return replace(result, view=view_of(memory.facts, result.policy, self.settings.zone, now))
 
     def _audit(self, table: Table, focus: str | None) -> None:
         name, started = table.full_name, time.monotonic()
@@ -243,7 +243,7 @@ class Auditor:
             # Ages count from before the first listing, so that a slow scan cannot make a live writer look stalled.
             now = self._now()
             if previous and not previous.view and scanner.last:  # The figures from before a restart.
-                previous = replace(previous, view=TableView(scanner.last, policy, self.settings.zone, now))
+                previous = replace(previous, view=view_of(scanner.last, policy, self.settings.zone, now))
             result = result_of(scanner.scan(now, focus), policy, self.settings, now, previous)
         except TableGoneError:
             return None

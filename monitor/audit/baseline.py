@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from monitor.audit.known import reason_of
 from monitor.audit.saved_report import SavedReport
 from monitor.audit.selection import lies_under
 from monitor.audit.snapshot import Baseline, Snapshot, TableResult
-from monitor.checks.known import reason_of
 from monitor.model import text
 from monitor.model.findings import RANK, Finding
 from monitor.model.text import printable

@@ -4,10 +4,10 @@ import logging
 import time
 from dataclasses import replace
 
+from monitor.audit.known import view_of
 from monitor.audit.silences import silenced
 from monitor.audit.snapshot import TableResult
 from monitor.config.settings import Settings
-from monitor.inference.view import TableView
 from monitor.model.facts import TableFacts
 from monitor.model.findings import Finding, Severity
 from monitor.model.text import DAY
@@ -24,7 +24,7 @@ def has_left_the_catalog(result: TableResult) -> bool:
 
 def newly_gone(last: TableResult, settings: Settings, now: float) -> TableResult:
     """For a table that only its directory made known."""
-    view = TableView(TableFacts(last.table, last.format), last.policy, settings.zone, now)
+    view = view_of(TableFacts(last.table, last.format), last.policy, settings.zone, now)
     concern = _concern(last, now)
     message = f"its directory is gone since {view.when(now)} {view.zone}" + (f"; {concern}" if concern else "")
     evidence = {"location": str(last.table.location), "files": last.totals and last.totals.files}
@@ -40,7 +40,7 @@ def still_gone(last: TableResult, settings: Settings, now: float) -> TableResult
         return None
     findings = silenced(last.findings, last.name, last.view, settings, now)
     policy = settings.policy_for(last.name)
-    view = last.view or TableView(TableFacts(last.table, last.format), policy, settings.zone, now)
+    view = last.view or view_of(TableFacts(last.table, last.format), policy, settings.zone, now)
     return replace(last, status="ok", policy=policy, view=view, findings=findings, last_success=time.time())
 
 

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from monitor.audit.known import BY_NAME, RULEBOOK, view_of
 from monitor.audit.silences import silenced
 from monitor.audit.snapshot import TableResult
-from monitor.checks import base
-from monitor.checks.known import BY_NAME, Verdict, judge
-from monitor.checks.timezone_skew import shared_offset
 from monitor.config.policy import Policy
 from monitor.config.settings import Settings
-from monitor.inference.stage import last_activity
-from monitor.inference.view import TableView
+from monitor.judge.checks import base
+from monitor.judge.checks.timezone_skew import shared_offset
+from monitor.judge.habits.stage import last_activity
+from monitor.judge.rulebook import Verdict
+from monitor.judge.view.table import TableView
 from monitor.model.blind_spots import BlindSpots
 from monitor.model.facts import TableFacts
 from monitor.model.findings import RANK, Finding
@@ -23,8 +24,8 @@ MAX_ERRORS = 20
 def result_of(
     facts: TableFacts, policy: Policy, settings: Settings, now: float, previous: TableResult | None
 ) -> TableResult:
-    view = TableView(facts, policy, settings.zone, now, _seen_active(previous), previous.view if previous else None)
-    verdict = judge(view)
+    view = view_of(facts, policy, settings.zone, now, _seen_active(previous), previous.view if previous else None)
+    verdict = RULEBOOK.judge(view)
     findings, not_run = verdict.findings, verdict.not_run
     failed = [spot for spot in facts.unread if not spot.accepted]
     errors = [f"{spot.path}: {spot.cause}" for spot in failed[:MAX_ERRORS]]

@@ -10,18 +10,18 @@ from tempfile import TemporaryDirectory
 
 from monitor.audit import wiring
 from monitor.audit.auditor import Auditor
+from monitor.audit.known import RULEBOOK
 from monitor.audit.snapshot import Snapshot, TableResult
 from monitor.catalog.inventory import Catalog, default_filesystem
-from monitor.checks import base
-from monitor.checks.known import checks_for
 from monitor.config.settings import Settings
+from monitor.judge.checks import base
 from monitor.model.location import Location
 from monitor.model.meter import Meter
 from monitor.model.tables import Table
 from monitor.storage.dump import spill
 from monitor.storage.listings import open_listing
 from monitor.storage.places import Resolve
-from monitor.workers.pool import Limits, Pool
+from monitor.storage.workers.pool import Limits, Pool
 
 
 class ListingAuditor(Auditor):
@@ -67,7 +67,7 @@ def _within_what_a_dump_shows(result: TableResult) -> TableResult:
     if not (view := result.view):
         return result
     not_run = dict(result.not_run)
-    for check in checks_for(result.format):
+    for check in RULEBOOK.checks_for(view):
         if not check.is_wanted(view):
             continue
         if base.live_files in check.needs and view.facts.on_disk:

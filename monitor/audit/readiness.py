@@ -2,9 +2,9 @@
 
 from monitor.audit.selection import lies_under
 from monitor.audit.snapshot import TableResult
-from monitor.inference import readiness
-from monitor.inference.loads import other_values
-from monitor.layouts.partitions import values_of
+from monitor.judge.habits import readiness
+from monitor.judge.habits.loads import other_values
+from monitor.model.partitions import values_of
 
 
 def obstacles(result: TableResult, prefix: str, complete: bool = False) -> list[str]:

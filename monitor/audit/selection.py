@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from monitor.audit.snapshot import Snapshot, TableResult
-from monitor.layouts.partition_time import period_of
-from monitor.layouts.partitions import values_of
 from monitor.model.errors import UsageError
+from monitor.model.partition_time import period_of
+from monitor.model.partitions import values_of
 
 
 def lies_under(path: str, prefix: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from monitor.config.policy import Silence
 from monitor.config.settings import Settings
-from monitor.inference.view import TableView
+from monitor.judge.view.table import TableView
 from monitor.model.findings import Finding
 
 

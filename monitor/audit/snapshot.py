@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from monitor import formats
+from monitor.audit.known import is_tidiness, pages
 from monitor.audit.totals import Totals, totals_of
-from monitor.checks.known import is_tidiness, pages
 from monitor.config.policy import Policy
-from monitor.inference.stage import Stage, stage_of
-from monitor.inference.view import PartitionView, TableView
+from monitor.judge.habits.stage import Stage, stage_of
+from monitor.judge.view.table import PartitionView, TableView
 from monitor.model.findings import RANK, Finding, Severity
 from monitor.model.tables import Table
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from monitor.inference.merging import merges_of
-from monitor.inference.view import PartitionView, TableView
+from monitor.judge.view.merging import merges_of
+from monitor.judge.view.table import PartitionView, TableView
 from monitor.model.facts import SIZE_CLASSES
 
 

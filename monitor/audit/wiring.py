@@ -1,11 +1,11 @@
 """Builds the clients that the settings describe."""
 
-from monitor.catalog.interface import Metastore
 from monitor.config.settings import Settings
+from monitor.model.metastore import Metastore
 from monitor.model.meter import Meter
 from monitor.storage.access import Access
 from monitor.storage.places import resolver
-from monitor.workers.pool import Limits, Pool
+from monitor.storage.workers.pool import Limits, Pool
 
 _HDFS_PROPERTIES = ("fs.", "dfs.", "hadoop.", "ipc.")
 

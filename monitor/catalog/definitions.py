@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from monitor import formats
+from monitor.flink import definition as flink
 from monitor.formats.hive import SYMLINKS
-from monitor.layouts.codecs import codec_in_properties
+from monitor.model.codecs import codec_in_properties
 from monitor.model.location import Location
 from monitor.model.records import Definition, TableRecord
 from monitor.model.tables import Table
@@ -71,6 +72,7 @@ def _definition_of(record: TableRecord) -> Definition:
         buckets=record.buckets,
         writer_options={},
     )
+    definition = flink.define(record, definition)
     for writer in WRITERS:
         if writer.define:
             definition = writer.define(record, definition)

@@ -5,16 +5,16 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from monitor import formats
-from monitor.layouts.names import is_hidden
 from monitor.model.errors import NotFoundError, ReadError
 from monitor.model.location import Location
+from monitor.model.names import is_hidden
 from monitor.model.tables import Table
 from monitor.storage.interface import Storage
 from monitor.writers.names import is_staging_directory
 from monitor.writers.scratch import checkpoint_in, holds_no_table
 
 if TYPE_CHECKING:
-    from monitor.workers.pool import Pool
+    from monitor.storage.workers.pool import Pool
 
 MAX_DEPTH = 8
 

@@ -9,17 +9,17 @@ from pathlib import Path
 
 from monitor.catalog import discovery
 from monitor.catalog.definitions import merge_aliases, table_from
-from monitor.catalog.interface import Metastore
 from monitor.config.globs import Globs
 from monitor.config.settings import Settings
 from monitor.config.spelling import suggestion
 from monitor.model.batches import batches
 from monitor.model.errors import NotFoundError, ReadError, SkippedError, UsageError
 from monitor.model.location import Location
+from monitor.model.metastore import Metastore
 from monitor.model.records import TableRecord
 from monitor.model.tables import Table
 from monitor.storage.places import resolver
-from monitor.workers.pool import Pool
+from monitor.storage.workers.pool import Pool
 
 TABLES_PER_CALL = 100
 

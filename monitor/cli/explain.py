@@ -26,9 +26,10 @@ def explain(target: str, output: str, **flags: Any) -> None:
 
     TARGET is db.table, or the table's path or URI. Exits 2 on bad usage, and 3 if something could not be read.
     """
-    from monitor.advice.explanation import explain as explanation_of
     from monitor.audit.auditor import Auditor
+    from monitor.audit.known import RULEBOOK
     from monitor.cli import audit
+    from monitor.judge.explain.explanation import explain as explanation_of
     from monitor.report import explanation as report
     from monitor.report import explanation_json, terminal
 
@@ -39,7 +40,7 @@ def explain(target: str, output: str, **flags: Any) -> None:
         if table.table.skip_reason:
             raise UsageError(f"{table.name} cannot be explained: {table.table.skip_reason}")
         if view := table.view:
-            explanation = explanation_of(view, table.active_findings)
+            explanation = explanation_of(view, table.active_findings, RULEBOOK)
             if output == "json":
                 sys.stdout.write(explanation_json.render(snapshot, table, explanation))
             else:

@@ -53,7 +53,7 @@ listen = click.option("--listen", metavar="HOST:PORT", help="Default: 127.0.0.1:
 
 
 def load_settings(config: Path | None, **flags: object) -> "Settings":
-    from monitor.checks.known import REASON_NAMES
+    from monitor.audit.known import REASON_NAMES
     from monitor.config.loader import load
 
     settings = load(config, flags, REASON_NAMES)

@@ -71,10 +71,11 @@ def plan(
     Dormant tables are left out unless they are named.
     Exits 2 on bad usage, and 3 if something could not be read.
     """
-    from monitor.advice.plan import capped, plan_of
-    from monitor.advice.units import schedule_of
     from monitor.audit.auditor import Auditor
+    from monitor.audit.known import RULEBOOK
     from monitor.cli import audit
+    from monitor.judge.plan.plan import capped, plan_of
+    from monitor.judge.plan.units import schedule_of
     from monitor.report import plan_units
     from monitor.report.plan import render
     from monitor.usage.sources import plan_obstacles
@@ -89,7 +90,7 @@ def plan(
     errors = list(snapshot.errors)
     obstacles = partial(plan_obstacles, settings, snapshot, errors)
     fixes = plan_of(
-        tables, dialect, limit, obstacles, min_gain=min_gain, compaction_only=compaction_only, dormant=dormant
+        tables, dialect, limit, obstacles, RULEBOOK, min_gain=min_gain, compaction_only=compaction_only, dormant=dormant
     )
     snapshot = replace(snapshot, errors=list(dict.fromkeys(errors)))
     if folder:

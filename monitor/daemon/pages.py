@@ -8,8 +8,9 @@ from functools import partial
 from typing import NamedTuple
 from uuid import uuid4
 
-from monitor.advice.explanation import explain
+from monitor.audit.known import RULEBOOK
 from monitor.audit.snapshot import Snapshot, TableResult
+from monitor.judge.explain.explanation import explain
 from monitor.model.text import MINUTE, printable
 from monitor.report import explanation_json, json_report
 from monitor.report.html import manual, page
@@ -97,7 +98,7 @@ class Pages:
         table = named[0]
         if not table.view:
             return compressed(JSON, explanation_json.render_unread(self._snapshot, table).encode())
-        explanation = explain(table.view, table.active_findings)
+        explanation = explain(table.view, table.active_findings, RULEBOOK)
         return compressed(JSON, explanation_json.render(self._snapshot, table, explanation).encode())
 
 

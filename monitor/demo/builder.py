@@ -11,7 +11,7 @@ from random import Random
 from hmsclient.genthrift.hive_metastore import ttypes
 
 from monitor.demo.metastore import MemoryMetastore
-from monitor.layouts.partitions import values_of
+from monitor.model.partitions import values_of
 from monitor.model.text import DAY, HOUR, MINUTE
 
 PARQUET = "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat"

@@ -1,9 +1,9 @@
 """Sample tables that Flink writes."""
 
 from monitor.demo.builder import SampleTable, Site
+from monitor.flink import options as flink
 from monitor.model.facts import MIB
 from monitor.model.text import HOUR, MINUTE
-from monitor.writers.flink import options as flink
 
 HOURLY = {
     flink.TRIGGER: "partition-time",

@@ -16,7 +16,7 @@ from monitor.storage import namenodes
 from monitor.storage.access import tries_libhdfs
 from monitor.storage.interface import STANDBY, NoLibhdfsError, Storage
 from monitor.storage.places import resolver
-from monitor.workers.pool import Pool
+from monitor.storage.workers.pool import Pool
 
 # Someone is waiting.
 PATIENCE_SECONDS = 30.0

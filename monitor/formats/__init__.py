@@ -6,10 +6,13 @@ They are loaded by name, so that shared code depends on no format, and a worker 
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from monitor.formats.judging import Judge
 from monitor.formats.reading import Reader
 from monitor.model.facts import Listing
+
+if TYPE_CHECKING:  # Workers load this, and have no use for the judging half.
+    from monitor.judge.contract import Judge
 
 # A format's name -> its folder. Where a table fits two, the first is taken.
 # Delta and Paimon can both keep Iceberg's metadata beside their own.
@@ -30,7 +33,7 @@ def reader(name: str) -> Reader:
 
 
 @cache
-def judge(name: str) -> Judge:
+def judge(name: str) -> "Judge":
     found: Judge = import_module(f"{__name__}.{FOLDERS[name]}.judging").JUDGE
     return found
 
@@ -39,7 +42,7 @@ def readers() -> list[Reader]:
     return [reader(name) for name in FOLDERS]
 
 
-def judges() -> list[Judge]:
+def judges() -> list["Judge"]:
     return [judge(name) for name in FOLDERS]
 
 

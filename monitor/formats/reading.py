@@ -11,10 +11,10 @@ from monitor.model.records import Definition, TableRecord
 from monitor.model.tables import Table
 
 if TYPE_CHECKING:
-    from monitor.catalog.interface import Metastore
     from monitor.config.policy import Policy
+    from monitor.model.metastore import Metastore
     from monitor.storage.interface import Storage
-    from monitor.workers.mapper import Mapper
+    from monitor.storage.workers.mapper import Mapper
 
 
 class Opening(NamedTuple):

@@ -6,7 +6,7 @@ from datetime import UTC
 from typing import NamedTuple
 
 from monitor.audit.snapshot import Snapshot, TableResult
-from monitor.inference.view import PartitionView
+from monitor.judge.view.table import PartitionView
 from monitor.model import text
 from monitor.model.findings import RANK, Finding
 

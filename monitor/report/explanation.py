@@ -8,11 +8,11 @@ from rich.table import Table
 from rich.text import Text
 
 from monitor import writers
-from monitor.advice.changes import Change
-from monitor.advice.explanation import Explanation
-from monitor.advice.workload import Forecast
 from monitor.audit.snapshot import TableResult
-from monitor.inference.view import TableView
+from monitor.judge.explain.explanation import Explanation
+from monitor.judge.forecast.changes import Change
+from monitor.judge.forecast.workload import Forecast
+from monitor.judge.view.table import TableView
 from monitor.model import text
 from monitor.model.findings import Cause
 from monitor.report import digest

@@ -3,10 +3,10 @@
 from typing import Any
 
 from monitor import formats
-from monitor.advice.changes import Change
-from monitor.advice.explanation import Explanation
-from monitor.advice.workload import Forecast
 from monitor.audit.snapshot import Snapshot, TableResult
+from monitor.judge.explain.explanation import Explanation
+from monitor.judge.forecast.changes import Change
+from monitor.judge.forecast.workload import Forecast
 from monitor.model.findings import Cause
 from monitor.report import digest, json_report
 

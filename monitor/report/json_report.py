@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 from monitor.audit.snapshot import Snapshot, TableResult
-from monitor.fixes.targets import Withheld
-from monitor.inference.view import PartitionView
+from monitor.judge.fixes.targets import Withheld
+from monitor.judge.view.table import PartitionView
 from monitor.model.facts import SIZE_CLASSES
 from monitor.model.findings import Finding
 from monitor.model.text import INVALID_UTF8, printable

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from monitor.inference.view import TableView
+from monitor.judge.view.table import TableView
 from monitor.model.findings import Finding
 
 # Evidence that holds the moment at which something should have happened, or last did.

@@ -3,10 +3,10 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from monitor.advice.plan import Plan
 from monitor.audit.snapshot import Snapshot
-from monitor.fixes import statements, trash
-from monitor.fixes.planner import WITHHELD, Omission, Step
+from monitor.judge.fixes import statements, trash
+from monitor.judge.fixes.planner import WITHHELD, Omission, Step
+from monitor.judge.plan.plan import Plan
 from monitor.model import text
 from monitor.report import digest
 from monitor.report.json_report import iso

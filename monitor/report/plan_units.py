@@ -4,9 +4,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from monitor.advice.units import Schedule, Unit
 from monitor.audit.snapshot import Snapshot
-from monitor.fixes.planner import Step
+from monitor.judge.fixes.planner import Step
+from monitor.judge.plan.units import Schedule, Unit
 from monitor.model import text
 from monitor.report import digest, json_report
 from monitor.report import plan as script

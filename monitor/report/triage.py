@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from monitor.audit.known import is_tidiness
 from monitor.audit.snapshot import Snapshot, TableResult
-from monitor.checks.known import is_tidiness
 from monitor.model import text
 from monitor.model.findings import Finding
 from monitor.report import digest

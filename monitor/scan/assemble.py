@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from monitor import formats
 from monitor.formats.folders import Folder, Role
 from monitor.formats.reading import Subdirectory
-from monitor.layouts.contents import combine, combine_piles
+from monitor.model.contents import combine, combine_piles
 from monitor.model.errors import DeniedError, SkippedError
 from monitor.model.facts import Leftover, Partition, Pile, Unread
 from monitor.scan.walk import Node

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from monitor.catalog.interface import PARTITIONS_PER_CALL, Metastore
-from monitor.layouts.partitions import values_of
 from monitor.model.errors import ReadError
 from monitor.model.facts import Missing
+from monitor.model.metastore import PARTITIONS_PER_CALL, Metastore
+from monitor.model.partitions import values_of
 from monitor.model.tables import Table
 from monitor.scan import drift
 from monitor.scan.cache import next_refresh

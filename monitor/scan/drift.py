@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from monitor.formats.folders import Role
-from monitor.layouts.partition_time import period_of
-from monitor.layouts.partitions import values_of
 from monitor.model.blind_spots import BlindSpots
 from monitor.model.facts import Missing, Partition
 from monitor.model.location import Location
+from monitor.model.partition_time import period_of
+from monitor.model.partitions import values_of
 from monitor.scan import assemble
 from monitor.scan.registry import Entry
 from monitor.scan.walk import Node, Walker

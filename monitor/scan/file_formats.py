@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from monitor.layouts.short_files import in_format
 from monitor.model.facts import Partition
+from monitor.model.short_files import in_format
 from monitor.model.tables import Table
 from monitor.scan.comparison import Registration
 

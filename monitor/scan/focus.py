@@ -4,7 +4,7 @@ from collections.abc import Callable
 from operator import attrgetter
 
 from monitor.formats.folders import Role
-from monitor.layouts.partitions import values_of
+from monitor.model.partitions import values_of
 from monitor.scan.registry import Entry
 from monitor.scan.walk import Node
 

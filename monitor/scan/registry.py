@@ -9,10 +9,10 @@ from statistics import mode
 from sys import intern
 from typing import NamedTuple
 
-from monitor.catalog.interface import PARTITIONS_PER_CALL, Metastore
-from monitor.layouts.partitions import is_bare_time, values_of
 from monitor.model.batches import batches
 from monitor.model.location import Location
+from monitor.model.metastore import PARTITIONS_PER_CALL, Metastore
+from monitor.model.partitions import is_bare_time, values_of
 from monitor.model.tables import Table
 from monitor.storage.places import Resolve, respell
 

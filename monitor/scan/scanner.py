@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from monitor import formats
-from monitor.catalog.interface import Metastore
 from monitor.config.policy import Policy
 from monitor.model.blind_spots import BlindSpots
 from monitor.model.errors import ReadError
 from monitor.model.facts import Partition, TableFacts
+from monitor.model.metastore import Metastore
 from monitor.model.meter import Meter
 from monitor.model.tables import Table
 from monitor.scan.cache import Settled
@@ -19,7 +19,7 @@ from monitor.scan.neighbours import Neighbours
 from monitor.scan.outline import Outline
 from monitor.scan.visit import TableVisit
 from monitor.storage.places import Resolve
-from monitor.workers.mapper import Mapper
+from monitor.storage.workers.mapper import Mapper
 
 
 @dataclass(frozen=True)

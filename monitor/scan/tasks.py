@@ -5,7 +5,7 @@ from typing import NamedTuple
 from monitor import formats
 from monitor.formats.folders import Folder, Role, Rules, every_child
 from monitor.formats.reading import Opening
-from monitor.layouts.contents import pile_of
+from monitor.model.contents import pile_of
 from monitor.model.facts import Contents, File
 from monitor.storage.interface import Storage
 from monitor.writers.names import holds_staging_of_neighbours, is_staging_beside

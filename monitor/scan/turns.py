@@ -12,9 +12,9 @@ from monitor.model.batches import batches
 from monitor.model.errors import ReadError
 from monitor.model.location import Location
 from monitor.storage.interface import Storage
-from monitor.workers.mapper import Argument, Result, Shared
-from monitor.workers.pool import Pool
-from monitor.workers.throttle import MAX_BATCH
+from monitor.storage.workers.mapper import Argument, Result, Shared
+from monitor.storage.workers.pool import Pool
+from monitor.storage.workers.throttle import MAX_BATCH
 
 # Under a rate limit, big requests book calls no further ahead than this.
 BOOKED_SECONDS = 0.2

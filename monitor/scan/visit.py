@@ -4,7 +4,8 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from monitor import formats, writers
+from monitor import formats
+from monitor.flink.options import options_of
 from monitor.formats.folders import Role, Rules
 from monitor.formats.reading import Opening
 from monitor.model.errors import NotFoundError, ReadError
@@ -120,7 +121,7 @@ class TableVisit:
         return Rules(
             format=table.format,
             keys=("",) * self._scanner.bare_levels or keys,
-            marker=writers.options_of(table, policy).marker,
+            marker=options_of(table, policy).marker,
             small_size=policy.small_file_warning,
             file_format=table.file_format,
         )

@@ -11,7 +11,7 @@ from monitor.model.location import Location
 from monitor.model.meter import Meter
 from monitor.scan import tasks
 from monitor.scan.cache import FolderCache, Key
-from monitor.workers.mapper import Mapper
+from monitor.storage.workers.mapper import Mapper
 
 MAX_DEPTH = 32
 MOVED = "the table's directory was moved or deleted during the scan"

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from monitor.catalog.definitions import table_from
-from monitor.catalog.interface import PARTITIONS_PER_CALL, Metastore
 from monitor.catalog.inventory import TABLES_PER_CALL, default_filesystem
 from monitor.catalog.views import tables_read_by
 from monitor.config.settings import Settings
 from monitor.model.batches import batches
 from monitor.model.errors import NotFoundError, ReadError
 from monitor.model.location import Location, fixed_part
+from monitor.model.metastore import PARTITIONS_PER_CALL, Metastore
 from monitor.model.records import TableRecord
 from monitor.model.tables import Table
 from monitor.storage.places import Resolve, resolver

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
-from monitor.fixes.targets import Withheld
+from monitor.judge.fixes.targets import Withheld
 from monitor.usage.groups import Holder
 from monitor.usage.growth import Growth
 from monitor.usage.namespace import Count, Directory, Namespace, Quota

@@ -13,13 +13,14 @@ from monitor.audit.snapshot import Snapshot, TableResult
 from monitor.catalog.catalogs import DEFAULT_CATALOG
 from monitor.catalog.inventory import Catalog, default_filesystem, split_targets
 from monitor.config.settings import Settings
-from monitor.fixes.targets import Target
+from monitor.judge.fixes.targets import Target
 from monitor.model.errors import ReadError, UsageError
 from monitor.model.location import Location
 from monitor.model.meter import Meter
 from monitor.model.tables import Table
 from monitor.storage.mounts import mount_tables
 from monitor.storage.places import resolver
+from monitor.storage.workers.pool import Pool
 from monitor.usage.in_use.dumps import why_cut_short
 from monitor.usage.in_use.evidence import Sources, gather
 from monitor.usage.locations import Locations, read_locations
@@ -27,7 +28,6 @@ from monitor.usage.namespace import Namespace, outermost
 from monitor.usage.result import Usage
 from monitor.usage.survey import usage_of
 from monitor.usage.walk import Walk, read_quotas, shallow_directories
-from monitor.workers.pool import Pool
 
 
 def live_usage(settings: Settings, on_step: Callable[[str], None]) -> Usage:

@@ -10,6 +10,7 @@ from monitor.model.location import Location
 from monitor.model.tables import Table
 from monitor.storage.accounts import Entry
 from monitor.storage.places import resolver
+from monitor.storage.workers.pool import Pool
 from monitor.usage import tasks
 from monitor.usage.groups import Holder, groups_of, table_directories
 from monitor.usage.in_use.evidence import Evidence, Sources, estimate, gather
@@ -20,7 +21,6 @@ from monitor.usage.reclaim import claims_of
 from monitor.usage.reclaim.claim import Claim
 from monitor.usage.reclaim.ledger import Surroundings
 from monitor.usage.result import Usage
-from monitor.workers.pool import Pool
 
 NOT_CLAIMED = "No directory is called unowned"
 NO_ACCOUNTS = (

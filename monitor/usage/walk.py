@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from monitor.model.errors import NotFoundError, ReadError
 from monitor.model.location import Location
 from monitor.storage.accounts import Summary
+from monitor.storage.workers.pool import Pool
 from monitor.usage import tasks
 from monitor.usage.namespace import Count, Directory, Namespace, Quota, total_of
-from monitor.workers.pool import Pool
 
 # A home directory, /user/NAME, is this far below the root.
 QUOTA_DEPTH = 2

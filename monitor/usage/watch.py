@@ -18,6 +18,7 @@ from monitor.model.errors import ReadError, UsageError
 from monitor.model.location import Location
 from monitor.model.meter import Meter
 from monitor.storage.places import resolver
+from monitor.storage.workers.pool import Pool
 from monitor.usage import sources
 from monitor.usage.groups import NO_TEAM, OUTSIDE
 from monitor.usage.in_use.evidence import Sources, estimate
@@ -29,7 +30,6 @@ from monitor.usage.reclaim.ledger import Ledger
 from monitor.usage.result import Usage
 from monitor.usage.survey import is_plainly_a_table, usage_of
 from monitor.usage.walk import Walk, read_quotas
-from monitor.workers.pool import Pool
 
 log = logging.getLogger(__name__)
 

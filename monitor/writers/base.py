@@ -2,24 +2,33 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import tzinfo
 from itertools import pairwise
 from statistics import median
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from monitor.model.facts import File, Listing, Trace
 from monitor.model.findings import Cause, Finding
 from monitor.model.records import Definition, TableRecord
 
 if TYPE_CHECKING:
-    from monitor.inference.view import TableView
+    from monitor.config.policy import Policy
 
 UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 # In `staging_beside`, stands for the name of the directory that is being loaded.
 TARGET = "<target>"
 
 Settings = Mapping[str, str]
-# Takes the findings that no story has claimed yet, and returns their cause if it knows one.
-Story = Callable[["TableView", Sequence[Finding]], Cause | None]
+
+
+class Context(Protocol):
+    """As much of a table's view as most writers' advice needs."""
+
+    policy: "Policy"
+    zone: tzinfo
+
+
+View = TypeVar("View", bound=Context, contravariant=True)
 
 
 class Scratch(NamedTuple):
@@ -52,7 +61,7 @@ class Duplication(NamedTuple):
     advice: str
 
 
-class Advice:
+class AdviceOn(Generic[View]):
     """What to do about a table, in its writer's own terms. These defaults suit a writer that is not known."""
 
     small_files = "Have the job write fewer and larger files to each partition. `monitor plan` prints the rewrites."
@@ -81,13 +90,14 @@ class Advice:
     # The setting for a stream's number of subtasks, and those that make it merge its own files.
     parallelism_setting: str | None = None
     compaction_settings: Settings | None = None
-    stories: Sequence[Story] = ()
+    # Each takes the findings that no story has claimed yet, and returns their cause if it knows one.
+    stories: Sequence[Callable[[View, Sequence[Finding]], Cause | None]] = ()
 
-    def stalled(self, view: "TableView") -> str:
+    def stalled(self, view: View) -> str:
         """For files that are begun and not finished."""
         return "Check that the job is running, and that it can finish its files."
 
-    def uncommitted(self, view: "TableView") -> str:
+    def uncommitted(self, view: View) -> str:
         """For the newest partitions, when they are not being committed."""
         return "Files are finished but not committed. Check the step that registers or marks partitions, and its log."
 
@@ -104,24 +114,28 @@ class Advice:
         """The settings that make a batch merge its output."""
         return {}
 
-    def roll_settings(self, view: "TableView", interval: float) -> Settings:
+    def roll_settings(self, view: View, interval: float) -> Settings:
         """The settings that make a stream finish a file this often."""
         return {}
 
-    def roll_cost(self, view: "TableView", interval: float) -> str:
+    def roll_cost(self, view: View, interval: float) -> str:
         """A clause on what else that costs, besides later rows."""
         return ""
 
-    def roll_size(self, view: "TableView") -> int:
+    def roll_size(self, view: View) -> int:
         """The size at which a stream finishes a file now."""
         return view.policy.target_file_size
 
-    def roller(self, view: "TableView", interval: float, average_size: float) -> str:
+    def roller(self, view: View, interval: float, average_size: float) -> str:
         """A clause that says which setting finishes the files."""
         return ""
 
-    def caveats(self, view: "TableView") -> Iterator[str]:
+    def caveats(self, view: View) -> Iterator[str]:
         yield from ()
+
+
+class Advice(AdviceOn[Context]):
+    """The advice of a writer that needs no more than that."""
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from monitor.writers.base import Advice, Settings, Writer
-
-if TYPE_CHECKING:
-    from monitor.inference.view import TableView
+from monitor.writers.base import Advice, Context, Settings, Writer
 
 # The first is the default, and the rest are values of hdfs.inUseSuffix that no finished file would end in.
 _IN_USE_SUFFIXES = (".tmp", ".temp", ".cache", ".inuse", ".in-use", ".inprogress", ".open", ".writing")
@@ -30,10 +26,10 @@ class FlumeAdvice(Advice):
     recovery_risk = "takes the file from an agent that may still be writing it; check that none is, and the new name"
     stopped_title = "Flume has stopped closing its files"
 
-    def stalled(self, view: "TableView") -> str:
+    def stalled(self, view: Context) -> str:
         return "Check that the Flume agent is running and can close its files (hdfs.idleTimeout, hdfs.closeTries)."
 
-    def roll_settings(self, view: "TableView", interval: float) -> Settings:
+    def roll_settings(self, view: Context, interval: float) -> Settings:
         size = str(view.policy.target_file_size)
         rolls = {"hdfs.rollInterval": f"{interval:.0f}", "hdfs.rollSize": size, "hdfs.rollCount": "0"}
         return {**rolls, "hdfs.minBlockReplicas": "1"}

@@ -2,13 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from monitor.model.facts import File, Listing
-from monitor.writers.base import TARGET, Advice, Duplication, Settings, Writer
-
-if TYPE_CHECKING:
-    from monitor.inference.view import TableView
+from monitor.writers.base import TARGET, Advice, Context, Duplication, Settings, Writer
 
 _SOURCE = r"[\w.-]+\+\d+"
 _RANGE = re.compile(rf"({_SOURCE})\+(\d{{1,20}})\+(\d{{1,20}})(?:\.|$)")
@@ -32,7 +28,7 @@ class ConnectAdvice(Advice):
     def may_delete_staging(self, name: str) -> bool:
         return False
 
-    def roll_settings(self, view: "TableView", interval: float) -> Settings:
+    def roll_settings(self, view: Context, interval: float) -> Settings:
         """With a schedule and no `timezone`, the connector refuses to start."""
         schedule = {"rotate.schedule.interval.ms": f"{interval * 1000:.0f}", "timezone": str(view.zone)}
         return {**schedule, "flush.size": "10000000"}

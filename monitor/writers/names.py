@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 
-from monitor.layouts.cadence import cadence_of
-from monitor.layouts.names import is_hidden
 from monitor.model.facts import Trace
+from monitor.model.names import is_hidden
 from monitor.writers import UNKNOWN, WRITERS
 from monitor.writers.base import TARGET, Writer, usual_gap
+from monitor.writers.cadence import cadence_of
 
 # The newest files of a directory, which are enough to show a writer's pace.
 PACING_FILES = 5000

@@ -1,7 +1,8 @@
 """The advice for a table of the simulated warehouse."""
 
-from monitor.advice.explanation import explain
-from monitor.advice.plan import plan_of
+from monitor.audit.known import RULEBOOK
+from monitor.judge.explain.explanation import explain
+from monitor.judge.plan.plan import plan_of
 from monitor.report.plan import render
 from monitor.usage.in_use.evidence import Sources, gather
 from monitor.usage.locations import Locations, read_locations
@@ -12,7 +13,7 @@ from tests.support.warehouse import DAY, MIB, NOON
 
 def explained(table):
     result = table.audit()
-    return explain(result.view, result.active_findings)
+    return explain(result.view, result.active_findings, RULEBOOK)
 
 
 def causes(table):
@@ -39,7 +40,7 @@ def obstacles(warehouse):
 
 def planned(warehouse, dialect="spark", budget=None, **options):
     tables = [(each.view, each.active_findings) for each in warehouse.audit().tables if each.view]
-    return plan_of(tables, dialect, budget, obstacles(warehouse), **options)
+    return plan_of(tables, dialect, budget, obstacles(warehouse), RULEBOOK, **options)
 
 
 def printed(warehouse, dialect="spark", budget=None):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from monitor.writers.flink import options as flink
+from monitor.flink import options as flink
 from tests.support.sink import PARTITION_TIME, hourly_stream
 from tests.support.warehouse import HOUR, MINUTE, NOON, Warehouse
 

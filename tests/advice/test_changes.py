@@ -2,9 +2,9 @@
 
 import pytest
 
-from monitor.advice.workload import workload_of
-from monitor.writers.flink import options as flink
-from monitor.writers.flink.options import parse_duration
+from monitor.flink import options as flink
+from monitor.flink.options import parse_duration
+from monitor.judge.forecast.workload import workload_of
 from tests.support.sink import BOTH_POLICIES, DAILY, Sink, hourly_stream
 from tests.support.warehouse import DAY, HOUR, KIB, MIB, MINUTE, NOON, Warehouse, day, nightly_table
 

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from monitor.writers.flink import options as flink
+from monitor.flink import options as flink
 from tests.support.sink import PARTITION_TIME
 from tests.support.warehouse import DAY, GIB, MIB, NOON, Warehouse
 

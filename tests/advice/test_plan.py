@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from monitor.advice.plan import plan_of
+from monitor.audit.known import RULEBOOK
+from monitor.judge.plan.plan import plan_of
 from monitor.model.facts import Unread
 from tests.lab.catalog import TEXT
 from tests.support.sink import BOTH_POLICIES, hourly_stream
@@ -283,7 +284,7 @@ def test_nothing_is_rewritten_while_part_of_the_table_is_unread(warehouse):
     streamed(table, OLD, WRITTEN)
     result = table.audit()
     result.view.facts = replace(result.view.facts, unread=(Unread("dt=2026-05-11", "denied"),))
-    assert plan_of([(result.view, result.findings)], "spark", None, obstacles(warehouse)).steps == []
+    assert plan_of([(result.view, result.findings)], "spark", None, obstacles(warehouse), RULEBOOK).steps == []
 
 
 @pytest.mark.parametrize("value", ["a\n$ touch x\nDROP TABLE t;", " $ touch x" * 30, "ends in \\", "\udcff", "\x1b[2J"])

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from monitor.fixes.quoting import UnspellableError, glob, hive_partition_value, identifier, literal, shell_word
+from monitor.judge.fixes.quoting import UnspellableError, glob, hive_partition_value, identifier, literal, shell_word
 from monitor.model.location import Location
 
 NAMES = st.text(st.characters(codec="utf-8", exclude_characters="\0"), min_size=1)

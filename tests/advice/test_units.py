@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
-from monitor.advice.plan import capped, statements_in
-from monitor.advice.units import schedule_of
-from monitor.fixes.planner import Step
+from monitor.judge.fixes.planner import Step
+from monitor.judge.plan.plan import capped, statements_in
+from monitor.judge.plan.units import schedule_of
 from monitor.report import plan_units
 from tests.lab.catalog import ORC, TEXT
 from tests.support.warehouse import DAY, KIB, MIB, NOON, Warehouse, day, nightly_table

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from monitor.writers.flink.reporter import COMPLETED, DURATION, FAILED, LAG
+from monitor.flink.reporter import COMPLETED, DURATION, FAILED, LAG
 from tests.alerts.timeline import ALERTS, Timeline, of_table
 
 CAPTURE = Path(__file__).parents[1] / "data/captured/flink-metrics.prom"

@@ -2,7 +2,7 @@ import inspect
 
 import pytest
 
-from monitor.checks.known import CHECKS
+from monitor.audit.known import CHECKS
 from tests.alerts.timeline import RULES, Timeline, of_table
 
 HEALTH = {

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from monitor.checks.known import CHECKS
+from monitor.audit.known import CHECKS
 from monitor.config.policy import Policy
 from monitor.report.html import manual
 from tests.alerts.timeline import ALERTS, RULES

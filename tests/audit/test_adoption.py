@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from monitor.checks.known import REASON_NAMES
+from monitor.audit.known import REASON_NAMES
 from monitor.config.loader import load
 from monitor.model.errors import UsageError
 from monitor.report import csv_report, json_report, markdown_report, terminal

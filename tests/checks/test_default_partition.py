@@ -1,6 +1,6 @@
 import pytest
 
-from monitor.writers.flink import options as flink
+from monitor.flink import options as flink
 from tests.support.warehouse import DAY, HOUR, MIB, NOON, day, nightly_table
 
 CHECK = "default-partition"

@@ -2,7 +2,7 @@ from datetime import timedelta, timezone
 
 import pytest
 
-from monitor.writers.flink import options as flink
+from monitor.flink import options as flink
 from tests.support.sink import BOTH_POLICIES, DAILY, Sink, hourly_stream
 from tests.support.warehouse import DAY, HOUR, MINUTE, NOON, day, nightly_table
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from monitor.writers.flink import options as flink
+from monitor.flink import options as flink
 from tests.support.sink import PARTITION_TIME
 from tests.support.warehouse import HOUR, NOON
 

@@ -1,6 +1,6 @@
 import pytest
 
-from monitor.writers.flink import options as flink
+from monitor.flink import options as flink
 from tests.support.sink import hourly_stream
 from tests.support.warehouse import DAY, HOUR, MIB, MINUTE, NOON, day
 

@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from monitor.writers.flink import options as flink
+from monitor.flink import options as flink
 from tests.support.sink import BOTH_POLICIES, DAILY, PARTITION_TIME, Sink, hourly_stream
 from tests.support.warehouse import DAY, HOUR, MINUTE, NOON, day, nightly_table, spell
 

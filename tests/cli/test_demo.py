@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from monitor.audit.auditor import Auditor
-from monitor.checks.known import BY_NAME
+from monitor.audit.known import BY_NAME
 from monitor.config.loader import with_flags
 from monitor.demo import warehouse
 from tests.support.command import monitor

@@ -9,7 +9,7 @@ from monitor.model.location import Location
 from monitor.model.meter import Meter
 from monitor.scan.tasks import read_times
 from monitor.storage.access import Access
-from monitor.workers.pool import Limits, Pool
+from monitor.storage.workers.pool import Limits, Pool
 from tests.clusters.support import WRITTEN, config
 from tests.lab import Hdfs
 from tests.lab.slow_link import SlowLink

@@ -2,7 +2,7 @@ import codecs
 
 import pytest
 
-from monitor.checks.known import REASON_NAMES
+from monitor.audit.known import REASON_NAMES
 from monitor.config.loader import load
 from monitor.model.errors import UsageError
 

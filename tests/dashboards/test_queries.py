@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 import yaml
 
+from monitor.flink.reporter import COMPLETED, DURATION, FAILED, LAG
 from monitor.model.facts import MIB, SIZE_CLASSES
-from monitor.writers.flink.reporter import COMPLETED, DURATION, FAILED, LAG
 from tests.dashboards.grafana import DASHBOARDS, FOLDER, options_of, panels_of, shown, variables_of
 from tests.lab import Prometheus, wait_for
 from tests.support.command import Daemon, tables_of

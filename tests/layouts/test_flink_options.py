@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from monitor.writers.flink import options as flink
+from monitor.flink import options as flink
 
 KEYS = [value for name, value in vars(flink).items() if name.isupper() and isinstance(value, str)]
 

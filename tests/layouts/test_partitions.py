@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from monitor.layouts.partition_time import period_of
-from monitor.layouts.partitions import values_of
+from monitor.model.partition_time import period_of
+from monitor.model.partitions import values_of
 
 HIVE_ESCAPES = "\"#%'*/:=?[\\]^{\x7f" + "".join(map(chr, range(32)))
 SPELLINGS = {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from monitor.writers.flink import options as flink
+from monitor.flink import options as flink
 from tests.support.command import report
 from tests.support.sink import BOTH_POLICIES, DAILY, Sink, hourly_stream
 from tests.support.warehouse import CLUSTER, DAY, GIB, HOUR, MIB, MINUTE, NOON, Warehouse, day, nightly_table

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from monitor.checks.known import pages
+from monitor.audit.known import pages
 from monitor.report import json_report, terminal
 from tests.support import messy
 from tests.support.command import report, tables_of

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from monitor.inference.writer import writer_of
+from monitor.judge.view.writer import writer_of
 from tests.advice.support import runnable
 from tests.lab.catalog import TEXT
 from tests.support.scene import NOW, Scene, beats, connect_name, millis, named, nights

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from monitor.writers.flink import options as flink
+from monitor.flink import options as flink
 from tests.lab.catalog import ORC
 from tests.support.sink import BOTH_POLICIES, DAILY, PARTITION_TIME, Sink
 from tests.support.warehouse import DAY, HOUR, KIB, MIB, MINUTE, Warehouse, at, spell

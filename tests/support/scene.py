@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from monitor.advice.explanation import explain
+from monitor.audit.known import RULEBOOK
+from monitor.judge.explain.explanation import explain
 from tests.advice.support import printed
 from tests.lab.catalog import ORC
 from tests.support.warehouse import CLUSTER, DAY, HOUR, MIB, MINUTE, Warehouse, at, spell
@@ -52,7 +53,7 @@ class Verdict(NamedTuple):
 
     @property
     def explanation(self):
-        return explain(self.result.view, self.result.active_findings)
+        return explain(self.result.view, self.result.active_findings, RULEBOOK)
 
 
 class Scene:

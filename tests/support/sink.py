@@ -2,7 +2,7 @@
 
 from datetime import UTC
 
-from monitor.writers.flink import options as flink
+from monitor.flink import options as flink
 from tests.support.warehouse import HOUR, MIB, MINUTE, spell
 
 DAILY, HOURLY = "dt=%Y-%m-%d", "dt=%Y-%m-%d/hr=%H"

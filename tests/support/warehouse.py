@@ -7,10 +7,10 @@ from random import Random
 from hmsclient.genthrift.hive_metastore import ttypes
 
 from monitor.audit.auditor import Auditor
-from monitor.checks.known import REASON_NAMES, reason_of
+from monitor.audit.known import REASON_NAMES, reason_of
 from monitor.config.loader import with_flags
 from monitor.demo.metastore import MemoryMetastore
-from monitor.layouts.partitions import values_of
+from monitor.model.partitions import values_of
 from tests.lab.catalog import PARQUET
 from tests.support.memory import InlinePool, MemoryStorage
 

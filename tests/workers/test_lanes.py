@@ -1,4 +1,4 @@
-from monitor.workers.lanes import Lanes
+from monitor.storage.workers.lanes import Lanes
 
 
 def test_a_lane_goes_to_whoever_has_waited_longest():

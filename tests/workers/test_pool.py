@@ -11,8 +11,8 @@ from monitor.model.location import Location
 from monitor.model.meter import Meter
 from monitor.scan.tasks import read_times
 from monitor.storage.access import Access
-from monitor.workers import server
-from monitor.workers.pool import Limits, Pool
+from monitor.storage.workers import server
+from monitor.storage.workers.pool import Limits, Pool
 from tests.lab import wait_for
 from tests.workers import tasks
 

@@ -1,6 +1,6 @@
 import pytest
 
-from monitor.workers.throttle import Throttle
+from monitor.storage.workers.throttle import Throttle
 
 
 def test_calls_are_spaced_and_idle_time_earns_no_credit():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from monitor.bundle.alerts.rule import TABLE, TABLE_NAME, Options, Rule, parenthesized
-from monitor.writers.flink.reporter import COMPLETED, DURATION, FAILED, LAG
+from monitor.flink.reporter import COMPLETED, DURATION, FAILED, LAG
 
 JOB = "The Flink job {{ $labels.job_name }}"
 

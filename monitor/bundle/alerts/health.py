@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from monitor.audit.known import CHECKS
 from monitor.bundle.alerts.holding import FINDING, judged, remembered
 from monitor.bundle.alerts.rule import TABLE_NAME, Options, Rule
-from monitor.checks.base import Check
-from monitor.checks.known import CHECKS
+from monitor.judge.checks.base import Check
 from monitor.model.findings import Severity
 from monitor.report.html import manual
 

@@ -1,7 +1,7 @@
 """The table dashboard's section for the Flink job that writes the table."""
 
 from monitor.bundle.dashboards.panels import Json, graph
-from monitor.writers.flink import reporter
+from monitor.flink import reporter
 
 
 def section(selector: str) -> list[list[Json]]:

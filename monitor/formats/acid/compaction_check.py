@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from monitor.checks import base
 from monitor.formats.acid.state import directories_of, lightest_compaction
-from monitor.inference.view import TableView
+from monitor.judge.checks import base
+from monitor.judge.view.table import TableView
 from monitor.model import text
 from monitor.model.findings import Finding
 

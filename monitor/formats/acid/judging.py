@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from monitor.advice import changes
-from monitor.advice.changes import Change
-from monitor.advice.workload import Workload
-from monitor.fixes import statements
-from monitor.fixes.merging import wanted_merges
-from monitor.fixes.planner import Planner, Step
-from monitor.fixes.quoting import UnspellableError
 from monitor.formats.acid import compaction_check
 from monitor.formats.acid.state import directories_of, lightest_compaction
-from monitor.formats.judging import Judge, Scope
-from monitor.inference.view import PartitionView, TableView
+from monitor.judge.contract import Judge
+from monitor.judge.fixes import statements
+from monitor.judge.fixes.merging import wanted_merges
+from monitor.judge.fixes.planner import Planner, Step
+from monitor.judge.fixes.quoting import UnspellableError
+from monitor.judge.forecast import changes
+from monitor.judge.forecast.changes import Change
+from monitor.judge.forecast.workload import Workload
+from monitor.judge.view.format import Scope
+from monitor.judge.view.table import PartitionView, TableView
 from monitor.model import text
 from monitor.model.findings import Finding
 from monitor.model.metric import Graph, Metric

@@ -8,14 +8,14 @@ from monitor.formats.acid.state import INSERT_ONLY, AcidDirectories, Delta
 from monitor.formats.folders import Role, Rules
 from monitor.formats.hive.reading import HiveReader
 from monitor.formats.reading import Division, Subdirectory
-from monitor.layouts.names import is_hidden
 from monitor.model.errors import ReadError
 from monitor.model.facts import Listing, TableFacts
+from monitor.model.names import is_hidden
 from monitor.model.records import Definition, TableRecord, Uncommitted
 from monitor.model.tables import Table
 
 if TYPE_CHECKING:
-    from monitor.catalog.interface import Metastore
+    from monitor.model.metastore import Metastore
 
 
 class AcidReader(HiveReader):

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from monitor.advice.changes import Change
-from monitor.advice.workload import Forecast
-from monitor.fixes.quoting import identifier
 from monitor.formats.delta.state import own
 from monitor.formats.lake.judging import LakeJudge
 from monitor.formats.lake.metadata_check import finding
 from monitor.formats.lake.remedies import Filter, Statement, condition, description_of
-from monitor.inference.view import TableView
+from monitor.judge.fixes.quoting import identifier
+from monitor.judge.forecast.changes import Change
+from monitor.judge.forecast.workload import Forecast
+from monitor.judge.view.table import TableView
 from monitor.model import text
 from monitor.model.findings import Finding
 

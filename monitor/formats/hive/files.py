@@ -7,9 +7,9 @@ from operator import attrgetter
 
 from monitor import writers
 from monitor.formats.folders import Rules
-from monitor.layouts import short_files
-from monitor.layouts.codecs import codec_in_name
-from monitor.layouts.contents import duplicates_of, measure, pile_of
+from monitor.model import short_files
+from monitor.model.codecs import codec_in_name
+from monitor.model.contents import duplicates_of, measure, pile_of
 from monitor.model.facts import Contents, File, Listing, Pile
 from monitor.writers import names as naming
 from monitor.writers.base import Writer

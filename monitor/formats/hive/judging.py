@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from monitor.fixes.merging import rewrite_partitions
-from monitor.fixes.planner import Planner
-from monitor.formats.judging import Judge, Scope
+from monitor.judge.contract import Judge
+from monitor.judge.fixes.merging import rewrite_partitions
+from monitor.judge.fixes.planner import Planner
+from monitor.judge.view.format import Scope
 from monitor.model.findings import Finding
 
 

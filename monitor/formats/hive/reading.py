@@ -9,17 +9,17 @@ from monitor.formats.hive.files import fold_files
 from monitor.formats.hive.roots import is_table_root
 from monitor.formats.hive.symlinks import linked_directories
 from monitor.formats.reading import Inquiry, Reader
-from monitor.layouts import short_files
-from monitor.layouts.contents import pile_of
-from monitor.layouts.names import is_hidden
-from monitor.layouts.partitions import is_bare_time, looks_like_partition, unescape
+from monitor.model import short_files
+from monitor.model.contents import pile_of
 from monitor.model.facts import Contents, Listing, Pile
 from monitor.model.location import Location
+from monitor.model.names import is_hidden
+from monitor.model.partitions import is_bare_time, looks_like_partition, unescape
 from monitor.model.records import Definition, TableRecord
 from monitor.writers.names import LOG_DIRECTORIES
 
 if TYPE_CHECKING:
-    from monitor.workers.mapper import Mapper
+    from monitor.storage.workers.mapper import Mapper
 
 
 class HiveReader(Reader):

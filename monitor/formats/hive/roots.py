@@ -3,9 +3,9 @@
 import re
 
 from monitor import formats
-from monitor.layouts.names import is_hidden
-from monitor.layouts.partitions import looks_like_partition
 from monitor.model.facts import Listing
+from monitor.model.names import is_hidden
+from monitor.model.partitions import looks_like_partition
 from monitor.writers.names import LOG_DIRECTORIES, is_staging_directory, is_staging_inside
 
 _DATA_FILE = re.compile(r"\.?(compacted-)?part-|\d{6}_\d|_SUCCESS$|.+\.(parquet|orc|avro)$")

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from monitor.layouts.names import is_hidden
 from monitor.model.errors import NotFoundError, ReadError
 from monitor.model.location import Location, fixed_part
+from monitor.model.names import is_hidden
 from monitor.storage.interface import Storage
 
 if TYPE_CHECKING:
-    from monitor.workers.mapper import Mapper
+    from monitor.storage.workers.mapper import Mapper
 
 MAX_MANIFEST_BYTES = 256 << 20
 # A longer manifest lists files, and only their directories are kept.

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from monitor.advice import changes
-from monitor.advice.changes import USUAL_PARALLELISM, Change
-from monitor.advice.workload import Workload
-from monitor.fixes.merging import wanted_merges
-from monitor.fixes.planner import Planner
 from monitor.formats.hudi import procedures, sync_check, timeline_check
 from monitor.formats.hudi.state import groups_of, timeline_of
-from monitor.formats.judging import Judge, Scope
-from monitor.inference.view import PartitionView, TableView
+from monitor.judge.contract import Judge
+from monitor.judge.fixes.merging import wanted_merges
+from monitor.judge.fixes.planner import Planner
+from monitor.judge.forecast import changes
+from monitor.judge.forecast.changes import USUAL_PARALLELISM, Change
+from monitor.judge.forecast.workload import Workload
+from monitor.judge.view.format import Scope
+from monitor.judge.view.table import PartitionView, TableView
 from monitor.model.findings import Finding
 from monitor.model.metric import Graph, Metric
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from monitor.fixes.planner import Planner, Step
-from monitor.fixes.quoting import UnspellableError, literal
 from monitor.formats.hudi.state import timeline_of
+from monitor.judge.fixes.planner import Planner, Step
+from monitor.judge.fixes.quoting import UnspellableError, literal
 from monitor.model.findings import Finding
 
 RISK = "beside a running writer this needs a lock provider; it runs in Spark with Hudi's extensions"

@@ -7,7 +7,7 @@ from monitor.formats.folders import Folder, Role, Rules, children_of
 from monitor.formats.hudi import slices, timeline
 from monitor.formats.hudi.state import Replacement, Timeline, groups_of, timeline_of
 from monitor.formats.reading import Inquiry, Opening, Reader
-from monitor.layouts.contents import measure
+from monitor.model.contents import measure
 from monitor.model.errors import NoContentsError, NotFoundError, ReadError
 from monitor.model.facts import Listing, TableFacts, Unread
 from monitor.model.location import Location
@@ -15,7 +15,7 @@ from monitor.model.records import Definition, TableRecord
 from monitor.storage.interface import Storage
 
 if TYPE_CHECKING:
-    from monitor.workers.mapper import Mapper
+    from monitor.storage.workers.mapper import Mapper
 
 MAX_PROPERTIES_BYTES = 4 << 20
 MAX_INSTANT_BYTES = 64 << 20

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from monitor.formats.hudi.state import FileGroups, Timeline
 from monitor.formats.hudi.timeline import COMPLETION_TIME_VERSION
-from monitor.layouts.contents import duplicates_of, measure, pile_of
-from monitor.layouts.short_files import NEVER_LONG_ENOUGH, truncated
+from monitor.model.contents import duplicates_of, measure, pile_of
 from monitor.model.facts import Contents, File, Listing
+from monitor.model.short_files import NEVER_LONG_ENOUGH, truncated
 
 PARTITION_METADATA = ".hoodie_partition_metadata"
 

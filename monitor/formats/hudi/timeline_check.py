@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from monitor.checks import base
 from monitor.formats.hudi import procedures
 from monitor.formats.hudi.state import FileGroups, Timeline, groups_of, timeline_of
-from monitor.inference.view import TableView
-from monitor.layouts.contents import combine_piles
+from monitor.judge.checks import base
+from monitor.judge.view.table import TableView
 from monitor.model import text
+from monitor.model.contents import combine_piles
 from monitor.model.findings import Finding
 
 finding = partial(Finding, "hudi-timeline")

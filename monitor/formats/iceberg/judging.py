@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 
-from monitor.advice.changes import Change
-from monitor.advice.workload import Forecast
 from monitor.formats.iceberg.state import own
 from monitor.formats.lake.judging import LakeJudge
 from monitor.formats.lake.maintenance import namesake_risk
 from monitor.formats.lake.metadata_check import finding, many_manifests
 from monitor.formats.lake.remedies import Filter, Statement, description_of, quoted_condition
-from monitor.inference.view import TableView
+from monitor.judge.forecast.changes import Change
+from monitor.judge.forecast.workload import Forecast
+from monitor.judge.view.table import TableView
 from monitor.model.findings import Finding
 
 DELETE_AFTER_COMMIT = "write.metadata.delete-after-commit.enabled"

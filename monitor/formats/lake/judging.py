@@ -4,12 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from zoneinfo import ZoneInfo
 
-from monitor.advice.changes import Change, merged, rewriting_cost, worthwhile
-from monitor.advice.workload import Forecast, Workload
-from monitor.checks.base import Check
 from monitor.config.policy import Policy
-from monitor.fixes.planner import Planner
-from monitor.formats.judging import Scope
 from monitor.formats.lake import (
     deletes_check,
     maintenance,
@@ -20,8 +15,13 @@ from monitor.formats.lake import (
 )
 from monitor.formats.lake.remedies import Remedied
 from monitor.formats.lake.state import Disk, partition_state, state_of
-from monitor.inference.view import PartitionView, TableView
-from monitor.layouts.contents import SHORTEST_PAUSE, merge_spans
+from monitor.judge.checks.base import Check
+from monitor.judge.fixes.planner import Planner
+from monitor.judge.forecast.changes import Change, merged, rewriting_cost, worthwhile
+from monitor.judge.forecast.workload import Forecast, Workload
+from monitor.judge.view.format import Scope
+from monitor.judge.view.table import PartitionView, TableView
+from monitor.model.contents import SHORTEST_PAUSE, merge_spans
 from monitor.model.facts import Pile, TableFacts
 from monitor.model.findings import Finding
 from monitor.model.metric import Graph, Metric

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from monitor.fixes.planner import Kind, Planner, Step, WithheldError
-from monitor.fixes.quoting import UnspellableError
-from monitor.fixes.targets import UPKEEP, Target
 from monitor.formats.lake.paths import NULL_VALUE
 from monitor.formats.lake.remedies import Filter, Statement, description_of, remedies_of
-from monitor.inference.merging import Merge, merges_of
-from monitor.inference.view import TableView
-from monitor.layouts.partitions import values_of
+from monitor.judge.fixes.planner import Kind, Planner, Step, WithheldError
+from monitor.judge.fixes.quoting import UnspellableError
+from monitor.judge.fixes.targets import UPKEEP, Target
+from monitor.judge.view.merging import Merge, merges_of
+from monitor.judge.view.table import TableView
 from monitor.model import text
 from monitor.model.findings import Finding
+from monitor.model.partitions import values_of
 
 
 def filter_of(view: TableView, partition: str | None) -> Filter:

@@ -12,7 +12,7 @@ from monitor.model.location import Location
 from monitor.storage.interface import Storage, check_size, first_line, printable_time
 
 if TYPE_CHECKING:
-    from monitor.workers.mapper import Mapper
+    from monitor.storage.workers.mapper import Mapper
 
 MAX_FILE_BYTES = 512 << 20
 MAX_LIVE_FILES = 5_000_000

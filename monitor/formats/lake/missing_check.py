@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from monitor.checks import base
 from monitor.formats.lake.state import Lost, state_of
-from monitor.inference.view import TableView
+from monitor.judge.checks import base
+from monitor.judge.view.table import TableView
 from monitor.model import text
 from monitor.model.findings import Finding, Severity
 

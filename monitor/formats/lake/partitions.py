@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from monitor.formats.lake.ledger import DataFile, DeleteFile, Ledger
 from monitor.formats.lake.state import Deletes, PartitionState
-from monitor.layouts.contents import measure
+from monitor.model.contents import measure
 from monitor.model.facts import Contents, Partition
 
 

@@ -15,17 +15,17 @@ from monitor.formats.lake.packed import Packed, pack
 from monitor.formats.lake.partitions import last_data_of, partitions_of
 from monitor.formats.lake.state import Disk, LakeState, Lost, Tally, state_of
 from monitor.formats.reading import Inquiry, Opening, Reader, Visit
-from monitor.layouts.contents import measure, pile_of
-from monitor.layouts.names import is_hidden
-from monitor.layouts.partitions import NULL_NAMES
+from monitor.model.contents import measure, pile_of
 from monitor.model.errors import ReadError
 from monitor.model.facts import Contents, File, Listing, Partition, TableFacts, Unread
 from monitor.model.location import Location
+from monitor.model.names import is_hidden
+from monitor.model.partitions import NULL_NAMES
 from monitor.model.text import HOUR
 from monitor.storage.interface import Storage
 
 if TYPE_CHECKING:
-    from monitor.workers.mapper import Mapper
+    from monitor.storage.workers.mapper import Mapper
 
 # How often the state is read when files vanish under the scan. Each try opens only what is new.
 ATTEMPTS = 4

@@ -5,10 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from monitor.fixes.quoting import identifier, literal
-from monitor.formats.judging import Judge
 from monitor.formats.lake.state import Description, state_of
-from monitor.inference.view import TableView
+from monitor.judge.contract import Judge
+from monitor.judge.fixes.quoting import identifier, literal
+from monitor.judge.view.table import TableView
 from monitor.model.findings import Finding
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from monitor.checks import base
-from monitor.fixes.planner import Planner, Step
 from monitor.formats.lake import maintenance
 from monitor.formats.lake.remedies import Statement, description_of, is_compacted_regularly, remedies_of
 from monitor.formats.paimon.state import Backlog, own
-from monitor.inference.view import TableView
+from monitor.judge.checks import base
+from monitor.judge.fixes.planner import Planner, Step
+from monitor.judge.view.table import TableView
 from monitor.model import text
 from monitor.model.findings import Finding
 

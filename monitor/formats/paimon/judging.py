@@ -2,9 +2,6 @@
 
 from collections.abc import Iterator
 
-from monitor.advice.changes import Change
-from monitor.advice.workload import Forecast
-from monitor.fixes.quoting import literal
 from monitor.formats.lake.judging import LakeJudge
 from monitor.formats.lake.maintenance import namesake_risk
 from monitor.formats.lake.metadata_check import many_manifests
@@ -12,7 +9,10 @@ from monitor.formats.lake.remedies import Filter, Statement, description_of, quo
 from monitor.formats.lake.state import state_of
 from monitor.formats.paimon import compaction_check
 from monitor.formats.paimon.state import own
-from monitor.inference.view import PartitionView, TableView
+from monitor.judge.fixes.quoting import literal
+from monitor.judge.forecast.changes import Change
+from monitor.judge.forecast.workload import Forecast
+from monitor.judge.view.table import PartitionView, TableView
 from monitor.model.facts import MIB
 from monitor.model.findings import Finding
 from monitor.model.metric import Graph, Metric

@@ -4,11 +4,12 @@ import logging
 import shlex
 from typing import Any
 
-from monitor.advice.changes import Change
-from monitor.advice.explanation import explain
-from monitor.advice.plan import first_steps
+from monitor.audit.known import RULEBOOK
 from monitor.audit.snapshot import TableResult
-from monitor.inference.view import TableView
+from monitor.judge.explain.explanation import explain
+from monitor.judge.forecast.changes import Change
+from monitor.judge.plan.plan import first_steps
+from monitor.judge.view.table import TableView
 from monitor.model.text import printable
 from monitor.report import plan as plan_report
 from monitor.report.explanation import forecast_line
@@ -32,7 +33,7 @@ def advice_for(table: TableResult, in_depth: bool) -> dict[str, Any] | None:
 
 
 def _advice(table: TableResult, view: TableView, steps: int) -> dict[str, Any]:
-    explanation = explain(view, table.active_findings)
+    explanation = explain(view, table.active_findings, RULEBOOK)
     return {
         "causes": [
             {field: printable(getattr(cause, field)) for field in ("severity", "title", "reasoning", "fix")}
@@ -46,7 +47,7 @@ def _advice(table: TableResult, view: TableView, steps: int) -> dict[str, Any]:
 
 
 def _fixes(table: TableResult, view: TableView, steps: int) -> dict[str, Any] | None:
-    plan, is_cut = first_steps(view, table.active_findings, steps)
+    plan, is_cut = first_steps(view, table.active_findings, steps, RULEBOOK)
     if not plan.steps and not is_cut and not any(omission.removes_files for omission in plan.omissions):
         return None
     target = str(view.table.location) if view.table.origin == "path" else table.name

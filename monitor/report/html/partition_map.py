@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from monitor.audit.snapshot import TableResult
-from monitor.inference.view import TableView
-from monitor.layouts.partition_time import period_of
+from monitor.judge.view.table import TableView
+from monitor.model.partition_time import period_of
 from monitor.model.text import DAY
 
 # A cell shows the last of these that holds for any of its partitions.

@@ -3,8 +3,8 @@
 from typing import Any
 
 from monitor.audit.snapshot import TableResult
-from monitor.inference.arrivals import last_data
-from monitor.inference.writer import writer_of
+from monitor.judge.habits.arrivals import last_data
+from monitor.judge.view.writer import writer_of
 from monitor.model import text
 from monitor.model.text import printable
 from monitor.report import digest

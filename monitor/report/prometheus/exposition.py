@@ -11,9 +11,10 @@ from prometheus_client.metrics_core import Metric as Family
 
 from monitor.audit.snapshot import Snapshot, Status, TableResult
 from monitor.config.settings import Settings
-from monitor.inference.arrivals import last_data
-from monitor.inference.view import TableView
-from monitor.inference.writer import writer_of
+from monitor.flink.reporter import job_label
+from monitor.judge.habits.arrivals import last_data
+from monitor.judge.view.table import TableView
+from monitor.judge.view.writer import writer_of
 from monitor.model.facts import SIZE_CLASSES
 from monitor.model.findings import Finding
 from monitor.model.meter import Meter
@@ -21,7 +22,6 @@ from monitor.model.text import printable
 from monitor.report.onset import first_sign
 from monitor.report.prometheus import metrics, series_budget
 from monitor.report.usage import metrics as capacity
-from monitor.writers.flink.reporter import job_label
 
 if TYPE_CHECKING:
     from monitor.usage.watch import Capacity

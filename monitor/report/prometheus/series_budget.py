@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from monitor.audit.snapshot import TableResult
-from monitor.inference.view import PartitionView
+from monitor.judge.view.table import PartitionView
 from monitor.model.findings import RANK
 
 NEWEST_PER_TABLE = 12

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from monitor.fixes import trash
+from monitor.judge.fixes import trash
 from monitor.model import text
 from monitor.report.usage.document import Record
 from monitor.usage.groups import NO_TEAM, OUTSIDE, UNKNOWN

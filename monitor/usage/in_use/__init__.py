@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from monitor.fixes.targets import Target
+from monitor.judge.fixes.targets import Target
 from monitor.storage.places import Resolve
 from monitor.usage.in_use.activity import Activity
 from monitor.usage.in_use.users import Users

@@ -4,16 +4,16 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import pairwise
 from statistics import median_low
 
-from monitor.fixes.targets import Target
+from monitor.judge.fixes.targets import Target
 from monitor.model import text
 from monitor.model.errors import ReadError
 from monitor.model.location import Location
 from monitor.storage.accounts import Entry
+from monitor.storage.workers.pool import Pool
 from monitor.usage import tasks
 from monitor.usage.in_use.open_files import have_open_files
 from monitor.usage.namespace import Count, Directory, Namespace
 from monitor.usage.walk import Walk, note_files
-from monitor.workers.pool import Pool
 
 OPEN = "a file in it is still open"
 LOADS_TO_MISS = 3

@@ -5,8 +5,8 @@ import re
 from monitor.model.errors import NotFoundError
 from monitor.model.location import Location
 from monitor.storage.interface import Storage
+from monitor.storage.workers.pool import Pool
 from monitor.usage.namespace import Directory, Namespace
-from monitor.workers.pool import Pool
 from monitor.writers.scratch import checkpoint_in
 
 MAX_MANIFEST_BYTES = 512 << 20

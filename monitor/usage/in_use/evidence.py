@@ -9,12 +9,13 @@ from monitor import formats
 from monitor.audit.snapshot import TableResult
 from monitor.config.settings import Settings
 from monitor.formats.reading import Inquiry
-from monitor.inference.stage import dormant_after
+from monitor.judge.habits.stage import dormant_after
 from monitor.model.errors import ReadError
 from monitor.model.facts import TableFacts
 from monitor.model.location import Location
 from monitor.model.tables import Table
 from monitor.storage.places import Resolve, resolver
+from monitor.storage.workers.pool import Pool
 from monitor.usage.in_use import Uses
 from monitor.usage.in_use.activity import Activity
 from monitor.usage.in_use.checkpoints import borrowed_state
@@ -22,7 +23,6 @@ from monitor.usage.in_use.on_disk import formats_on_disk
 from monitor.usage.in_use.users import Users
 from monitor.usage.locations import Locations
 from monitor.usage.namespace import Namespace
-from monitor.workers.pool import Pool
 
 TABLES_AT_ONCE = 8
 

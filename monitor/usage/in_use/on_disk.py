@@ -8,8 +8,8 @@ from monitor.model.errors import ReadError
 from monitor.model.facts import Listing
 from monitor.model.location import Location
 from monitor.storage.interface import Storage
+from monitor.storage.workers.pool import Pool
 from monitor.usage.namespace import Namespace
-from monitor.workers.pool import Pool
 
 
 def formats_on_disk(pool: Pool, namespace: Namespace, starts: Iterable[Location]) -> dict[Location, str]:

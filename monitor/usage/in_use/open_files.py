@@ -9,9 +9,9 @@ from monitor.model.errors import ReadError
 from monitor.model.facts import MIB
 from monitor.model.location import Location
 from monitor.storage.accounts import Summary
+from monitor.storage.workers.pool import Pool
 from monitor.usage import tasks
 from monitor.usage.namespace import Directory
-from monitor.workers.pool import Pool
 
 
 def have_open_files(pool: Pool, directories: Sequence[Directory]) -> list[bool | ReadError]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from monitor.fixes.targets import Target
+from monitor.judge.fixes.targets import Target
 from monitor.model.location import Location
 from monitor.usage.locations import Locations
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from monitor.audit.snapshot import TableResult
-from monitor.fixes.targets import Withheld
+from monitor.judge.fixes.targets import Withheld
 from monitor.usage.reclaim import scratch, tables, unowned
 from monitor.usage.reclaim.claim import Claim
 from monitor.usage.reclaim.ledger import Ledger, Surroundings

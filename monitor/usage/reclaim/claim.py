@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from monitor.fixes import trash
-from monitor.fixes.quoting import UnspellableError, shell_word
+from monitor.judge.fixes import trash
+from monitor.judge.fixes.quoting import UnspellableError, shell_word
 from monitor.model.batches import batches
 from monitor.model.location import Location
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from monitor.config.settings import Settings
-from monitor.fixes.targets import Rule, Target, Withheld
+from monitor.judge.fixes.targets import Rule, Target, Withheld
 from monitor.model.location import Location
 from monitor.storage.accounts import Entry
 from monitor.usage.in_use import Uses

@@ -5,9 +5,9 @@ from fnmatch import fnmatchcase
 from itertools import chain
 from typing import NamedTuple
 
-from monitor.fixes.quoting import glob, shell_word
-from monitor.fixes.targets import SCRATCH, TRASH
-from monitor.fixes.trash import KEPT_FOR
+from monitor.judge.fixes.quoting import glob, shell_word
+from monitor.judge.fixes.targets import SCRATCH, TRASH
+from monitor.judge.fixes.trash import KEPT_FOR
 from monitor.model import text
 from monitor.model.batches import batches
 from monitor.model.location import Location

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from monitor.audit.snapshot import TableResult
-from monitor.checks.leftover import location_of
-from monitor.fixes import statements
-from monitor.fixes.quoting import UnspellableError, identifier, shell_word
-from monitor.fixes.targets import DEAD_DATA, EXPIRY, LEFTOVER, REWRITE, UPKEEP, Rule, Target
-from monitor.formats.judging import Scope
-from monitor.inference.merging import merges_of
-from monitor.inference.retention import expired_in_metastore
-from monitor.inference.stage import dormant_after
-from monitor.inference.view import PartitionView, TableView
+from monitor.judge.checks.leftover import location_of
+from monitor.judge.fixes import statements
+from monitor.judge.fixes.quoting import UnspellableError, identifier, shell_word
+from monitor.judge.fixes.targets import DEAD_DATA, EXPIRY, LEFTOVER, REWRITE, UPKEEP, Rule, Target
+from monitor.judge.habits.retention import expired_in_metastore
+from monitor.judge.habits.stage import dormant_after
+from monitor.judge.view.format import Scope
+from monitor.judge.view.merging import merges_of
+from monitor.judge.view.table import PartitionView, TableView
 from monitor.model import text
 from monitor.model.batches import batches
 from monitor.model.location import Location

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from monitor.fixes.targets import DEAD_DATA, LEFTOVER, Target
-from monitor.inference.stage import dormant_after
-from monitor.layouts.names import is_hidden
+from monitor.judge.fixes.targets import DEAD_DATA, LEFTOVER, Target
+from monitor.judge.habits.stage import dormant_after
 from monitor.model import text
+from monitor.model.names import is_hidden
 from monitor.usage.namespace import Directory
 from monitor.usage.reclaim.claim import STAGING_RISK, Claim, removal
 from monitor.usage.reclaim.ledger import Ledger, Request, Surroundings

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from monitor.advice.explanation import explain
+from monitor.audit.known import RULEBOOK
+from monitor.judge.explain.explanation import explain
 from tests.advice.support import planned as plan
 from tests.support.warehouse import DAY, KIB, MIB, NOON, Warehouse
 
@@ -139,7 +140,7 @@ def test_a_hostile_value_stays_text(warehouse, format_):
 )
 def test_explain_names_the_property_to_change(warehouse, format_, properties, setting):
     result = Lake(warehouse, format_, properties).nightly(files=40, size=MIB).audit()
-    explanation = explain(result.view, result.findings)
+    explanation = explain(result.view, result.findings, RULEBOOK)
     assert [cause.name for cause in explanation.causes] == ["small-files"]
     assert setting in {name for change in explanation.changes for name in change.settings}
 
@@ -170,4 +171,6 @@ def test_an_unset_distribution_mode_is_worth_changing_only_for_flink(warehouse, 
         table.writer.snapshots[-1]["summary"]["flink.job-id"] = "a" * 32
         table.writer.save(NOON - 60)
     result = table.audit()
-    assert ("distribution" in [change.name for change in explain(result.view, result.findings).changes]) == is_flinks
+    assert (
+        "distribution" in [change.name for change in explain(result.view, result.findings, RULEBOOK).changes]
+    ) == is_flinks

@@ -12,7 +12,7 @@ from pyiceberg.expressions import EqualTo, LessThan
 from pyiceberg.transforms import IdentityTransform
 
 from monitor.formats.lake.state import state_of
-from monitor.layouts.partitions import NULL_NAMES, values_of
+from monitor.model.partitions import NULL_NAMES, values_of
 from monitor.storage.arrow import LocalStorage
 from tests.support.warehouse import DAY, Warehouse
 

@@ -1,1 +1,0 @@
-"""From findings to their causes, the settings to change and the statements to run. Pure."""

@@ -1,0 +1,79 @@
+"""What a check is, and what it may need before it can run."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from monitor.judge.fixes.planner import Fix
+from monitor.judge.view.format import Scope
+from monitor.judge.view.table import TableView
+from monitor.model.findings import Finding, Severity
+
+# Returns why the check cannot judge this table, or None if it can.
+Need = Callable[[TableView], str | None]
+# What an alert says after the table's name, for each severity that raises one.
+Summaries = Mapping[Severity, str]
+
+
+class NotJudged(NamedTuple):
+    """What a check yields for a part of its work that it could not do."""
+
+    why: str
+
+
+class Reason(NamedTuple):
+    name: str
+    summaries: Summaries
+    # "page" if it hides or spoils data, so that a critical finding pages. "ticket" if it is untidiness.
+    route: Literal["page", "ticket"]
+    # For a baseline: the evidence that says how large a finding is. Never an age, which grows by itself.
+    measure: str | None = None
+    # For a baseline: the evidence that tells apart findings of one partition.
+    subject: str | None = None
+    # For a baseline: the reason that this is a later stage of, and so the same finding as.
+    stage_of: str | None = None
+    # For a plan: the steps that mend it, or whether merging files does, in the way of the table's format.
+    fix: Fix | None = None
+    merges: bool = False
+
+
+class Check(NamedTuple):
+    name: str
+    # The cause that `monitor explain` gives when it knows no better one.
+    title: str
+    run: Callable[[TableView], Iterable[Finding | NotJudged]]
+    reasons: Sequence[Reason]
+    scope: Scope = Scope.LIVE_FILES
+    needs: tuple[Need, ...] = ()
+    # For a check that a setting turns on. Where it is off, it is not listed as not run.
+    is_wanted: Callable[[TableView], bool] = lambda _: True
+    # For the check of a format: the general check that it comes before in reports.
+    before: str = "small-files"
+
+
+def metastore(view: TableView) -> str | None:
+    if view.table.origin == "path":
+        return "needs the table's definition in a Metastore"
+    return view.facts.metastore_error and "the Metastore could not be read"
+
+
+def locations(view: TableView) -> str | None:
+    """Without even an earlier answer from the Metastore, partitions outside the table's root go unseen."""
+    is_known = not view.facts.metastore_error or any(partition.registered_as for partition in view.facts.partitions)
+    return None if is_known else metastore(view)
+
+
+def live_files(view: TableView) -> str | None:
+    return f"{view.format.metadata} could not be read" if view.facts.on_disk else None
+
+
+def newest_partitions(view: TableView) -> str | None:
+    return None if view.sees_newest else "the newest partitions may be among what could not be read"
+
+
+def every_partition(view: TableView) -> str | None:
+    return "part of the table could not be read" if view.facts.unread else None
+
+
+def dates(view: TableView) -> str | None:
+    undated = any(partition.path for partition in view.partitions) and not any(each.period for each in view.partitions)
+    return "not judged: the partition values are not dates" if undated else None

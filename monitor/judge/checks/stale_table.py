@@ -1,0 +1,78 @@
+"""A table that has stopped receiving data."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from monitor.judge.checks import base
+from monitor.judge.habits.arrivals import last_data
+from monitor.judge.habits.habit import Habit
+from monitor.judge.habits.loads import label_of
+from monitor.judge.habits.stage import expectation_of
+from monitor.judge.view.table import TableView
+from monitor.judge.view.unfinished import unfinished_of
+from monitor.judge.view.writer import stall_advice_of
+from monitor.model import text
+from monitor.model.findings import Finding
+
+finding = partial(Finding, "stale-table")
+CHECK_THE_JOB = "Check that the job is running and that its source has data."
+ADVICE = f"{CHECK_THE_JOB} Set `freshness` if this quiet is expected."
+
+
+def run(view: TableView) -> Iterator[Finding | base.NotJudged]:
+    latest = view.derived(last_data)
+    if freshness := view.policy.freshness:
+        if view.now - latest > freshness:
+            quiet = f"no new data for {view.ago(latest)}" if latest else "no data at all"
+            message = f"{quiet}; its freshness is {text.duration(freshness)}"
+            yield finding("freshness", "critical", None, message, CHECK_THE_JOB, {"last_data": latest or None})
+        return
+    expectation = view.derived(expectation_of)
+    if not expectation:
+        why = "its loads show no regular habit" if view.dated else "without dates, one listing cannot show a habit"
+        yield base.NotJudged(f"not judged: {why}; set `freshness`")
+        return
+    if view.now <= expectation.deadline:
+        return
+    habit = expectation.habit
+    advice = _advice(view, latest)
+    # A stopped table stays a warning until it is dormant, unless someone has set when trouble becomes history.
+    severity = (
+        view.aged("warning", expectation.deadline) if "history_after" in view.policy.model_fields_set else "warning"
+    )
+    if isinstance(habit, Habit):
+        period = label_of(habit.next_period)
+        message = f"no data for {period}, which was expected at about {view.when(habit.expected)} {view.zone}"
+        yield finding("batch-late", severity, None, message, advice, {"period": period, "expected": habit.expected})
+    else:
+        pause = habit.usual_pause
+        message = f"no new data for {view.ago(latest)}; at this hour it pauses for {text.duration(pause)} at most"
+        evidence = {"last_data": latest, "usual_gap_seconds": round(pause)}
+        yield finding("stream-quiet", severity, None, message, advice, evidence)
+
+
+def _advice(view: TableView, latest: float) -> str:
+    if view.derived(unfinished_of).stalled_since:
+        return view.derived(stall_advice_of).stalled(view)
+    attempt = max(view.facts.leftovers, key=lambda each: each.touched, default=None)
+    if attempt and attempt.touched > latest and not attempt.is_beside:
+        return (
+            f"A later load began and has not committed: {attempt.path} was last touched {view.ago(attempt.touched)} "
+            "ago. Read the log of that job."
+        )
+    return ADVICE
+
+
+_QUIET: base.Summaries = {"warning": "has gone quiet for unusually long"}
+
+CHECK = base.Check(
+    "stale-table",
+    "No new data is arriving",
+    run,
+    (
+        base.Reason("freshness", {"critical": "has missed its configured freshness"}, "page"),
+        base.Reason("stream-quiet", _QUIET, "page", subject="last_data"),
+        base.Reason("batch-late", _QUIET, "page", subject="period"),
+    ),
+    needs=(base.live_files, base.locations, base.newest_partitions),
+)

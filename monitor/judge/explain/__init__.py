@@ -1,0 +1,1 @@
+"""One table in depth: the causes of its findings, and what to change."""

@@ -1,0 +1,130 @@
+"""A dated table's recent periods, each with all of its partitions taken together."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from heapq import nlargest
+from itertools import dropwhile, groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from monitor.judge.view.table import PartitionView, TableView
+from monitor.judge.view.writer import writer_of
+from monitor.model.contents import Span
+from monitor.model.partition_time import Period
+from monitor.model.partitions import Values, values_of
+from monitor.model.text import DAY
+
+HISTORY = 63 * DAY
+MIN_KEPT, MAX_KEPT = 64, 24 * 63
+# A table needs this many earlier loads before one can be called unusual.
+MIN_HISTORY = 7
+
+
+class Load(NamedTuple):
+    period: Period
+    start: float
+    end: float
+    # Those that have files.
+    partitions: Sequence[PartitionView]
+    files: int
+    size: int
+    first_write: float
+    last_write: float
+
+    @property
+    def label(self) -> str:
+        return label_of(self.period)
+
+    @property
+    def path(self) -> str | None:
+        """The directory that holds all of it, if one does."""
+        depth = max(self.period.levels) + 1
+        paths = {"/".join(each.path.split("/")[:depth]) for each in self.partitions}
+        if len(self.partitions) == 1:
+            return self.partitions[0].path
+        return paths.pop() if len(paths) == 1 else None
+
+
+def label_of(period: Period) -> str:
+    spelling = "%Y-%m-%d %H:%M" if period.grain < DAY else "%Y-%m-%d" if period.grain == DAY else "%Y-%m"
+    return period.start.strftime(spelling)
+
+
+def loads_of(view: TableView) -> list[Load]:
+    """Oldest first."""
+    loads: list[Load] = []
+    written = (each for each in reversed(view.dated) if each.contents.files)
+    for start, group in groupby(written, key=attrgetter("start")):
+        if len(loads) >= MAX_KEPT or (len(loads) >= MIN_KEPT and loads[0].start - start > HISTORY):
+            break
+        partitions = list(group)[::-1]
+        if period := partitions[0].period:
+            loads.append(_load(period, partitions))
+    return loads[::-1]
+
+
+def finished_loads(view: TableView) -> list[Load]:
+    """The loads, less the newest while they may still be arriving, by how long the earlier ones took."""
+    loads = view.derived(loads_of)
+    durations = sorted(load.last_write - load.first_write for load in loads[-2 * MIN_HISTORY - 1 : -1])
+    if not durations:
+        return []
+    usual, period = durations[len(durations) // 2], max(loads[-1].end - loads[-1].start, DAY)
+    # A load that took a whole period longer was mended later, and the longest of the rest may have been topped up.
+    longest = second_largest([each for each in durations if each < usual + period])
+    takes = min(longest + (longest - usual), usual + period)
+    quiet, is_streaming = view.policy.quiet_period, view.derived(writer_of).is_streaming
+
+    def may_be_arriving(load: Load) -> bool:
+        window_end = load.end if is_streaming else 0
+        return view.now < max(load.first_write + takes, load.last_write, window_end) + quiet
+
+    return list(dropwhile(may_be_arriving, reversed(loads)))[::-1]
+
+
+def second_largest(values: Iterable[float]) -> float:
+    """The largest, once one odd value is set aside."""
+    return min(nlargest(2, values))
+
+
+def other_values(partition: PartitionView) -> Values:
+    return values_besides(partition.period, partition.name)
+
+
+def values_besides(period: Period | None, name: str) -> Values:
+    """The keys and values that do not spell a partition's time, such as its region."""
+    levels = period.levels if period else ()
+    return tuple(pair for level, pair in enumerate(values_of(name)) if level not in levels)
+
+
+def only_like(loads: Sequence[Load], partitions: Sequence[PartitionView]) -> list[Load]:
+    """The loads, cut down to the regions that these partitions belong to."""
+    wanted = set(map(other_values, partitions))
+    groups = ([each for each in load.partitions if other_values(each) in wanted] for load in loads)
+    return [_load(load.period, group) for load, group in zip(loads, groups, strict=True) if group]
+
+
+def loads_by_region(view: TableView) -> dict[Values, list[Load]]:
+    regions = defaultdict(list)
+    for load in view.derived(loads_of):
+        for partition in load.partitions:
+            regions[other_values(partition)].append(_load(load.period, [partition]))
+    return regions
+
+
+def _load(period: Period, partitions: Sequence[PartitionView]) -> Load:
+    contents = [each.contents for each in partitions]
+    files, size = sum([each.files for each in contents]), sum([each.size for each in contents])
+    first, last = min(map(_first_write, partitions)), max([each.last_write for each in contents])
+    return Load(period, partitions[0].start, partitions[0].end, partitions, files, size, first, last)
+
+
+def bursts_of(partition: PartitionView) -> Sequence[Span]:
+    """When it was loaded. A file that was copied in with a time long before the partition's own is no load."""
+    spans = partition.contents.spans
+    return [span for span in spans if span[1] >= partition.start - DAY] or spans
+
+
+def _first_write(partition: PartitionView) -> float:
+    bursts = bursts_of(partition)
+    return bursts[0][0] if bursts else partition.contents.first_write

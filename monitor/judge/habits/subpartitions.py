@@ -1,0 +1,41 @@
+"""Values, such as regions, that every period has had and the newest ones lack."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+from monitor.judge.habits.loads import MIN_HISTORY, Load, other_values
+from monitor.judge.habits.sizes import history_before
+from monitor.model.partitions import NULL_NAMES
+
+# A key's values come and go if some have vanished in more periods than this, the present absence included.
+MOST_DEPARTURES = 2
+
+
+class Absence(NamedTuple):
+    key: str
+    value: str
+    # The loads that lack it, oldest first.
+    loads: Sequence[Load]
+
+
+def absences_of(loads: Sequence[Load]) -> Iterator[Absence]:
+    """What the last of these loads lacks."""
+    if not loads or not other_values(loads[-1].partitions[0]):
+        return
+    window = [*history_before(loads[:-1]), loads[-1]]
+    present = [
+        {pair for partition in load.partitions if partition.contents.size for pair in other_values(partition)}
+        for load in window
+    ]
+    for key in sorted({key for key, _ in present[-1]}):
+        values = [{value for other, value in pairs if other == key} - NULL_NAMES for pairs in present]
+        # A value that came once, such as a typing mistake, says nothing about the others.
+        recurring = {value for value, periods in Counter(chain(*values)).items() if periods > 1}
+        if sum(bool((earlier - later) & recurring) for earlier, later in pairwise(values)) > MOST_DEPARTURES:
+            continue
+        for value in sorted(set().union(*values) - values[-1]):
+            seen = [position for position, each in enumerate(values) if value in each]
+            if len(seen) >= MIN_HISTORY and len(seen) >= seen[-1] - seen[0]:  # It has missed one period at most.
+                yield Absence(key, value, window[seen[-1] + 1 :])

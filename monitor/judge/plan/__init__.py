@@ -1,0 +1,1 @@
+"""Every table's fixes in one order, as a script or as units."""

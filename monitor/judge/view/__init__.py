@@ -1,0 +1,1 @@
+"""What a table's facts say: its calendar, its writer, its commits and its unfinished files."""
