@@ -5,6 +5,7 @@ import pytest
 from monitor.flink import options as flink
 from monitor.flink.options import parse_duration
 from monitor.judge.forecast.workload import workload_of
+from monitor.writers import BY_KIND
 from tests.support.sink import BOTH_POLICIES, DAILY, Sink, hourly_stream
 from tests.support.warehouse import DAY, HOUR, KIB, MIB, MINUTE, NOON, Warehouse, day, nightly_table
 
@@ -129,3 +130,11 @@ def test_a_batch_job_that_has_changed_is_described_by_what_it_does_now(warehouse
     for back in range(1, 5):
         table.load(day(back), NOON - (back - 1) * DAY - 10 * HOUR, files=200, size=MIB)
     assert workload_of(table.audit().view).now[:2] == (200, 200 * MIB)
+
+
+@pytest.mark.parametrize(
+    ("writer", "name", "value"), [("kafka-connect", "timezone", "UTC"), ("flume", "hdfs.minBlockReplicas", "1")]
+)
+def test_a_longer_roll_comes_with_the_setting_that_it_depends_on(writer, name, value):
+    view = nightly_table(Warehouse()).audit().view
+    assert view.advice_for(BY_KIND[writer]).roll_settings(view, 600)[name] == value

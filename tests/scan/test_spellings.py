@@ -55,4 +55,4 @@ def test_files_that_another_table_reads_by_another_name_are_never_rewritten():
     narrow.register(day(3))
     spelled(narrow, VIEW, VIEW)
     assert "INSERT OVERWRITE" not in printed(warehouse)
-    assert "dwd.facts reads the same files" in printed(warehouse)
+    assert "uses it, or part of it" in printed(warehouse)
