@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import Self
 
 from monitor.audit import gone, wiring
+from monitor.audit.confirming import Trust
 from monitor.audit.judgement import failure_of, result_of, with_shared_faults
 from monitor.audit.known import view_of
 from monitor.audit.queueing import TableQueue
 from monitor.audit.snapshot import Scan, Snapshot, TableResult
-from monitor.audit.store import Store
+from monitor.audit.store import CommandStore, Store
 from monitor.catalog.inventory import Catalog, Inventory
 from monitor.config.policy import Policy
 from monitor.config.settings import Settings
@@ -50,14 +51,20 @@ class Auditor:
         meter: Meter | None = None,
         earlier: Snapshot | None = None,
         cache_dir: Path | None = None,
+        is_command: bool = False,
+        trust: Trust = "settled",
     ) -> None:
-        """`clock` gives the moment that tables are judged at. What was known `earlier` stands until a scan."""
+        """`clock` gives the moment that tables are judged at. What was known `earlier` stands until a scan.
+
+        A command scans once. It takes from `cache_dir` only what spares it calls, and no earlier result.
+        """
         gc.set_threshold(*GC_THRESHOLDS)
         self.settings = settings
         self.meter = meter or Meter()
         self.pool = pool or wiring.pool(settings, self.meter)
         self._metastore = metastore or wiring.metastore(settings, self.meter)
-        self._store = Store(cache_dir, settings) if cache_dir else None
+        self._is_command, self._trust = is_command, trust
+        self._store = (CommandStore if is_command else Store)(cache_dir, settings) if cache_dir else None
         stored = self._store.results() if self._store else []
         results = earlier.tables if earlier else stored
         known = [result.table for result in results if not gone.has_left_the_catalog(result)]
@@ -217,7 +224,7 @@ class Auditor:
                     self._costs[name] = time.monotonic() - started
                 elif result.status != "failed":
                     self._costs[name] = len(result.partitions) * SECONDS_PER_PARTITION
-            if self._store and not self.closed:
+            if self._store and not self.closed and not focus:  # A narrowed scan knows less than what is stored.
                 self._store.save(result, self._scanners.get(name), self._now())
         finally:
             with self._lock:
@@ -227,8 +234,8 @@ class Auditor:
         scanner = self._scanners.get(table.full_name)
         if not scanner or scanner.table != table:
             scanner = TableScanner(table, policy, self.settings.scan.relist_after, self._services)
-            if self._store and (memory := self._store.memory(table.full_name)):
-                scanner.resume(memory)
+            if self._store and self._trust == "settled" and (memory := self._store.memory(table.full_name)):
+                scanner.resume(memory, recalls=not self._is_command)
             with self._lock:
                 self._scanners[table.full_name] = scanner
         scanner.table = table  # Its pointer may have moved.
@@ -242,7 +249,8 @@ class Auditor:
         try:
             # Ages count from before the first listing, so that a slow scan cannot make a live writer look stalled.
             now = self._now()
-            if previous and not previous.view and scanner.last:  # The figures from before a restart.
+            # The figures from before a restart.
+            if previous and not previous.view and scanner.last and not self._is_command:
                 previous = replace(previous, view=view_of(scanner.last, policy, self.settings.zone, now))
             result = result_of(scanner.scan(now, focus), policy, self.settings, now, previous)
         except TableGoneError:

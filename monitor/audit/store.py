@@ -1,27 +1,34 @@
-"""`--cache-dir`: what the daemon knows of each table, kept across restarts. A fault here costs only a cold scan."""
+"""`--cache-dir`: what is known of each table, kept between processes. A fault here costs only a cold scan."""
 
+import hashlib
 import logging
+import os
 import sqlite3
 import threading
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from monitor.audit.encoding import code_version, decode, encode
 from monitor.audit.snapshot import TableResult
 from monitor.config.settings import Settings
-from monitor.model.text import MINUTE
+from monitor.model.text import DAY, MINUTE
 from monitor.scan.scanner import Memory, TableScanner
 
 # An older copy is as true as a new one, and only spares fewer calls. So a busy table is not written after every scan.
 REWRITE_AFTER = 10 * MINUTE
+# No command sees every table, so none can tell which were dropped. Those that none has scanned for this long go.
+COMMANDS_KEEP_FOR = 7 * DAY
+_MEMORY = "SELECT memory, checked FROM memories JOIN results USING (name) WHERE name = ?"
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS origin (description TEXT);
 CREATE TABLE IF NOT EXISTS results (name BLOB PRIMARY KEY, result BLOB, checked BLOB);
 CREATE TABLE IF NOT EXISTS memories (name BLOB PRIMARY KEY, memory BLOB);
+CREATE TABLE IF NOT EXISTS scanned (name BLOB PRIMARY KEY, time REAL);
 """
 
 log = logging.getLogger(__name__)
@@ -35,9 +42,11 @@ class _Written(NamedTuple):
 
 
 class Store:
+    """The file of a daemon, or of one shard."""
+
     def __init__(self, folder: Path, settings: Settings) -> None:
         self._settings = settings
-        self._file = folder / f"warehouse-monitor-{settings.scan.shard}.sqlite"
+        self._file = folder / self._file_name()
         self._lock = threading.Lock()
         self._written: dict[str, _Written] = {}
         self._names: set[str] = set()
@@ -64,8 +73,9 @@ class Store:
 
     def memory(self, name: str) -> Memory | None:
         with self._tolerating_faults():
-            query = "SELECT memory, checked FROM memories JOIN results USING (name) WHERE name = ?"
-            for data, checked in self._run(query, _key(name)):
+            rows = self._memories(name)
+            if rows:
+                data, checked = max(rows, key=lambda row: decode(row[1]) if row[1] else 0)
                 memory: Memory = decode(data)
                 return memory.checked_at(decode(checked)) if checked else memory
         return None
@@ -101,22 +111,26 @@ class Store:
             if database:
                 database.close()
 
+    def _file_name(self) -> str:
+        return f"warehouse-monitor-{self._settings.scan.shard}.sqlite"
+
+    def _memories(self, name: str) -> list[tuple[bytes, ...]]:
+        return self._run(_MEMORY, _key(name))
+
     def _open(self) -> sqlite3.Connection:
         self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # SQLite gives its side files the mode of this one.
         self._file.touch(mode=0o600)
         self._file.chmod(0o600)
-        origin = f"{code_version()} {sorted(self._settings.metastore.uris)} {self._settings.metastore.catalog}"
+        origin = _origin(self._settings)
         database = sqlite3.connect(self._file, isolation_level=None, check_same_thread=False)
         try:
             database.executescript(_SCHEMA)
             if database.execute("PRAGMA quick_check").fetchall() != [("ok",)]:
                 raise sqlite3.DatabaseError("it is damaged")
-            found = database.execute("SELECT description FROM origin").fetchall()
-            if not found:
-                database.execute("INSERT INTO origin VALUES (?)", (origin,))
-            elif found != [(origin,)]:
-                raise sqlite3.DatabaseError("it was written by another version, or for another Metastore")
+            database.execute("INSERT INTO origin SELECT ? WHERE NOT EXISTS (SELECT * FROM origin)", (origin,))
+            if not _is_from(database, origin):
+                raise sqlite3.DatabaseError("it was written by another version, or for another Metastore or user")
         except sqlite3.Error:
             database.close()
             raise
@@ -138,6 +152,76 @@ class Store:
             if not self._has_complained:
                 self._has_complained = True
                 log.warning("cannot use the cache %s, which can cost a cold scan: %s", self._file, error)
+
+
+class CommandStore(Store):
+    """The file that commands share. It also reads the daemons' files in the folder, and never writes to those."""
+
+    def __init__(self, folder: Path, settings: Settings) -> None:
+        super().__init__(folder, settings)
+        self._daemons = list(_daemons_in(folder, _origin(settings)))
+        self._last_scan = 0.0
+
+    def results(self) -> list[TableResult]:
+        return []
+
+    def save(self, result: TableResult, scanner: TableScanner | None, now: float) -> None:
+        if scanner and scanner.memory and result.status != "failed":
+            self._last_scan = now
+            with self._tolerating_faults():
+                self._run("REPLACE INTO scanned VALUES (?, ?)", _key(result.name), now)
+            super().save(replace(result, findings=()), scanner, now)
+
+    def keep_only(self, names: Collection[str]) -> None:
+        """The other tables may be another command's."""
+
+    def close(self) -> None:
+        with self._tolerating_faults():
+            for table in ("memories", "results", "scanned"):
+                query = f"DELETE FROM {table} WHERE name IN (SELECT name FROM scanned WHERE time < ?)"
+                self._run(query, self._last_scan - COMMANDS_KEEP_FOR)
+        with self._lock:
+            while self._daemons:
+                self._daemons.pop().close()
+        super().close()
+
+    def _file_name(self) -> str:
+        """Commands for different Metastores or users must not take turns to discard each other's file."""
+        digest = hashlib.sha256(_reader(self._settings).encode(errors="surrogateescape")).hexdigest()
+        return f"commands-{digest[:12]}.sqlite"
+
+    def _memories(self, name: str) -> list[tuple[bytes, ...]]:
+        rows = super()._memories(name)
+        with self._lock:
+            for database in self._daemons:
+                with suppress(sqlite3.Error):
+                    rows += database.execute(_MEMORY, (_key(name),)).fetchall()
+        return rows
+
+
+def _daemons_in(folder: Path, origin: str) -> Iterator[sqlite3.Connection]:
+    """Their files, opened for reading, if they hold what this process would have made."""
+    for file in folder.absolute().glob("warehouse-monitor-*.sqlite"):
+        with suppress(sqlite3.Error), ExitStack() as unless_usable:
+            database = sqlite3.connect(f"{file.as_uri()}?mode=ro", uri=True, check_same_thread=False)
+            unless_usable.callback(database.close)
+            if _is_from(database, origin):
+                unless_usable.pop_all()
+                yield database
+
+
+def _origin(settings: Settings) -> str:
+    return f"{code_version()} {_reader(settings)}"
+
+
+def _reader(settings: Settings) -> str:
+    """Whom it asks, and as whom. Another user may be allowed to see other directories."""
+    user = settings.kerberos.principal or os.environ.get("HADOOP_USER_NAME")
+    return f"{sorted(settings.metastore.uris)} {settings.metastore.catalog} {user!r}"
+
+
+def _is_from(database: sqlite3.Connection, origin: str) -> bool:
+    return database.execute("SELECT description FROM origin").fetchall() == [(origin,)]
 
 
 def _key(name: str) -> bytes:

@@ -1,6 +1,7 @@
 """`monitor explain`."""
 
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -20,8 +21,10 @@ NAMED_TABLES = 5
 @click.option(
     "--output", "-o", type=click.Choice(["table", "json"]), default="table", help="The format. Default: table."
 )
+@options.cache_dir
+@options.rate
 @options.connection
-def explain(target: str, output: str, **flags: Any) -> None:
+def explain(target: str, output: str, cache_dir: Path | None, **flags: Any) -> None:
     """Show one table's writer, the causes of its findings, and the settings to change.
 
     TARGET is db.table, or the table's path or URI. Exits 2 on bad usage, and 3 if something could not be read.
@@ -33,7 +36,7 @@ def explain(target: str, output: str, **flags: Any) -> None:
     from monitor.report import explanation as report
     from monitor.report import explanation_json, terminal
 
-    auditor = Auditor(options.load_settings(targets=(target,), **flags))
+    auditor = Auditor(options.load_settings(targets=(target,), **flags), cache_dir=cache_dir, is_command=True)
     _require_one_table(auditor, target)
     snapshot = audit.scan(auditor)
     for table in snapshot.tables:

@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable
 from datetime import datetime
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -15,6 +16,7 @@ from monitor.model.text import moment
 
 if TYPE_CHECKING:
     from monitor.audit.auditor import Auditor
+    from monitor.audit.confirming import Trust
     from monitor.config.settings import Settings
 
 
@@ -39,16 +41,20 @@ def options(command: Callable[..., None]) -> Callable[..., None]:
     def with_dump(listing: Any, listing_time: str | None, listing_timezone: str | None, **flags: Any) -> None:
         if not listing and (listing_time or listing_timezone):
             raise UsageError("--listing-time and --listing-timezone need --listing")
+        if listing and flags["cache_dir"]:
+            raise UsageError("--cache-dir cannot be used with --listing, which is always read whole")
         command(dump=listing and Dump(listing, listing_time, listing_timezone), **flags)
 
     return with_dump
 
 
-def auditor(settings: "Settings", dump: Dump | None) -> "Auditor":
+def auditor(
+    settings: "Settings", dump: Dump | None, cache_dir: Path | None = None, trust: "Trust" = "settled"
+) -> "Auditor":
     if not dump:
         from monitor.audit.auditor import Auditor
 
-        return Auditor(settings)
+        return Auditor(settings, cache_dir=cache_dir, is_command=True, trust=trust)
     from monitor.audit.listing import ListingAuditor
 
     zone = _zone(dump.zone) if dump.zone else settings.zone

@@ -47,6 +47,8 @@ def _one_partition(_context: click.Context, _option: click.Parameter, given: tup
     metavar="FILE",
     help="Compare with this saved JSON report. --fail-on then counts only what is new or worse.",
 )
+@options.cache_dir
+@options.rate
 @options.connection
 @options.scope
 @listing.options
@@ -58,6 +60,7 @@ def once(
     require_complete: bool,
     fail_on: Any,
     baseline: Path | None,
+    cache_dir: Path | None,
     dump: listing.Dump | None,
     **flags: Any,
 ) -> None:
@@ -73,7 +76,8 @@ def once(
     if (require_ready or require_complete) and not partition:
         raise UsageError(f"--require-{'complete' if require_complete else 'ready'} needs --partition")
     saved = read_report(baseline) if baseline else None
-    auditor = listing.auditor(options.load_settings(**flags), dump)
+    is_gate = require_ready or require_complete
+    auditor = listing.auditor(options.load_settings(**flags), dump, cache_dir, "nothing" if is_gate else "settled")
     snapshot = audit.scan(auditor, partition)
     if partition:
         selection.check_keys(snapshot, partition)
@@ -82,7 +86,7 @@ def once(
         snapshot = compare(snapshot, saved, partition)
     audit.print_report(snapshot, auditor, output, with_partitions)
 
-    if partition and (require_ready or require_complete):
+    if partition and is_gate:
         failed = not _is_ready(snapshot, partition, require_complete)
     elif partition and snapshot.complete and not any(table.partitions or table.findings for table in snapshot.tables):
         complain(f"no partition lies under {partition}")

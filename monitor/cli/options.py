@@ -49,6 +49,15 @@ report = _together(
     ),
     click.option("--partitions", "with_partitions", is_flag=True, help="Give a row for every partition."),
 )
+cache_dir = click.option(
+    "--cache-dir",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FOLDER",
+    help="Keep what is learned here, so that the next scan lists less.",
+)
+rate = click.option(
+    "--calls-per-second", type=float, metavar="N", help="For each filesystem. Default: 500. 0: no limit."
+)
 listen = click.option("--listen", metavar="HOST:PORT", help="Default: 127.0.0.1:10880.")
 
 

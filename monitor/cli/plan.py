@@ -52,6 +52,8 @@ POSITIVE = click.IntRange(min=1)
     metavar="N",
     help=f"With units. Default: {PARTITIONS_PER_UNIT}.",
 )
+@options.cache_dir
+@options.rate
 @options.connection
 @options.scope
 def plan(
@@ -63,6 +65,7 @@ def plan(
     min_gain: int,
     compaction_only: bool,
     partitions_per_unit: int,
+    cache_dir: Path | None,
     **flags: Any,
 ) -> None:
     """Print a SQL script that registers lost partitions and merges small files. It is never run.
@@ -84,7 +87,7 @@ def plan(
         _require_new(folder, output)
     limit = _size(budget)
     settings = options.load_settings(**flags)
-    snapshot = audit.scan(Auditor(settings))
+    snapshot = audit.scan(Auditor(settings, cache_dir=cache_dir, is_command=True, trust="healthy"))
     tables = [(table.view, table.active_findings) for table in snapshot.tables if table.view]
     dormant = _dormant_and_unnamed(snapshot, settings)
     errors = list(snapshot.errors)

@@ -23,12 +23,8 @@ from monitor.cli import options
     metavar="FILE",
     help="A saved JSON report. Its findings make no tickets unless they get worse.",
 )
-@click.option(
-    "--cache-dir",
-    type=click.Path(path_type=Path, readable=False),
-    metavar="FOLDER",
-    help="Keep settled facts here, so that a restart costs no cold scan.",
-)
+@options.cache_dir
+@options.rate
 @options.connection
 @options.scope
 def run(baseline: Path | None, cache_dir: Path | None, **flags: Any) -> None:

@@ -33,9 +33,18 @@ if TYPE_CHECKING:
     metavar="FILE",
     help="Show growth since this saved JSON report, and the days left to each limit.",
 )
+@options.cache_dir
+@options.rate
 @options.connection
 @listing.options
-def usage(paths: tuple[str, ...], output: str, baseline: Path | None, dump: listing.Dump | None, **flags: Any) -> None:
+def usage(
+    paths: tuple[str, ...],
+    output: str,
+    baseline: Path | None,
+    cache_dir: Path | None,
+    dump: listing.Dump | None,
+    **flags: Any,
+) -> None:
     """Count the files and directories under each PATH, say who holds them, and list what can be reclaimed.
 
     With no PATH, it reads the whole filesystem. For a large one, give --listing an fsimage.
@@ -51,7 +60,7 @@ def usage(paths: tuple[str, ...], output: str, baseline: Path | None, dump: list
         found = sources.listed_usage(settings, partial(listing.auditor, dump=dump))
     else:
         with _progress() as on_step:
-            found = sources.live_usage(settings, on_step)
+            found = sources.live_usage(settings, on_step, cache_dir)
     if saved:
         doubts = growth.doubts(saved, found.namespace, found.as_of)
         found = replace(found, growth=growth.Growth(saved, found.as_of), notes=[*found.notes, *doubts])

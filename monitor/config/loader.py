@@ -21,6 +21,7 @@ FLAGS = {
     "timezone": ("defaults", "timezone"),
     "interval": ("scan", "interval"),
     "cron": ("scan", "cron"),
+    "calls_per_second": ("scan", "calls_per_second"),
     "shard": ("scan", "shard"),
     "shards": ("scan", "shards"),
     "listen": ("web", "listen"),

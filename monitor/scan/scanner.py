@@ -59,9 +59,14 @@ class TableScanner:
         self.memory: Memory | None = None
         # Another object whenever the memory has changed in more than its time.
         self.revision = object()
+        self._recalls = True
 
-    def resume(self, memory: Memory) -> None:
-        """Go on from an earlier process's scan, if that was of the same table."""
+    def resume(self, memory: Memory, recalls: bool = True) -> None:
+        """Go on from an earlier process's scan, if that was of the same table.
+
+        Unless it `recalls`, nothing from that scan stands in for what can no longer be read.
+        """
+        self._recalls = recalls
         if memory.facts.table == self.table:
             self.memory = memory
             self.last, self.settled, compared, self.bare_levels, _ = memory
@@ -93,7 +98,7 @@ class TableScanner:
         return tuple([old if (old := earlier.get(id(new.contents), new)) == new else new for new in partitions])
 
     def _remembered(self, facts: TableFacts) -> tuple[Partition, ...]:
-        if not facts.unread or not self.last:
+        if not facts.unread or not self.last or not self._recalls:
             return ()
         read, blind = {partition.path for partition in facts.partitions}, BlindSpots(facts.unread)
         earlier = (*self.last.partitions, *self.last.remembered)

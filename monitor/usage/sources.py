@@ -30,7 +30,7 @@ from monitor.usage.survey import usage_of
 from monitor.usage.walk import Walk, read_quotas, shallow_directories
 
 
-def live_usage(settings: Settings, on_step: Callable[[str], None]) -> Usage:
+def live_usage(settings: Settings, on_step: Callable[[str], None], cache_dir: Path | None = None) -> Usage:
     meter, now = Meter(), time.time()
     home = home_of(settings)
     has_only_targets = settings.targets and not (home or settings.usage.paths or settings.metastore.uris)
@@ -40,7 +40,8 @@ def live_usage(settings: Settings, on_step: Callable[[str], None]) -> Usage:
         namespace = Walk(pool).read(paths)
         _require_a_top(namespace)
         on_step("Scanning tables")
-        with Auditor(with_every_table(settings, paths), pool=wiring.pool(settings, meter)) as auditor:
+        every_table = with_every_table(settings, paths)
+        with Auditor(every_table, meter=meter, cache_dir=cache_dir, is_command=True, trust="nothing") as auditor:
             results = _scan(auditor, namespace)
         # Last, so that a table that was made or renamed meanwhile is known.
         on_step("Reading the Metastore")
