@@ -7,7 +7,7 @@ from statistics import median
 from benchmarks import lake_tables
 from benchmarks.commands import RUNS, audit_cost, module
 from benchmarks.measures import Target, show
-from monitor.storage.arrow import LocalStorage
+from monitor.storage.local import LocalStorage
 from tests.support.warehouse import Warehouse
 
 FILES = 100_000

@@ -12,7 +12,7 @@ def ours(format_, root):
     from monitor import formats
     from monitor.formats.lake.metadata_files import MetadataFiles
     from monitor.model.location import Location
-    from monitor.storage.arrow import LocalStorage
+    from monitor.storage.local import LocalStorage
     from tests.support.memory import InlinePool
 
     reader, files = formats.reader(format_), MetadataFiles(InlinePool(LocalStorage()), Location.parse(root), {})

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+from monitor.model.access import Access
 from monitor.model.facts import Contents, Listing, Pile
 from monitor.writers.names import STAGING_PARENTS, is_staging_directory
 
@@ -34,9 +35,9 @@ class Rules(NamedTuple):
     state: object = None
 
 
-# A subdirectory's name, time and role. Every scan sends one from a worker for each partition, and a named tuple would
-# take several times as long to send.
-Child = tuple[str, float, Role]
+# A subdirectory's name, time, role and access. Every scan sends one from a worker for each partition, and a named tuple
+# would take several times as long to send.
+Child = tuple[str, float, Role, Access | None]
 
 
 class Folder(NamedTuple):
@@ -55,7 +56,10 @@ class Folder(NamedTuple):
 
 def children_of(listing: Listing, roles: Mapping[str, Role]) -> tuple[Child, ...]:
     """The subdirectories that have a role, and those that are some writer's staging."""
-    return tuple([(name, modified, role) for name, modified in listing.directories if (role := _role_of(name, roles))])
+    access = listing.directory_access.get
+    return tuple(
+        [(name, time, role, access(name)) for name, time in listing.directories if (role := _role_of(name, roles))]
+    )
 
 
 def _role_of(name: str, roles: Mapping[str, Role]) -> Role | None:
@@ -64,4 +68,4 @@ def _role_of(name: str, roles: Mapping[str, Role]) -> Role | None:
 
 
 def every_child(listing: Listing, role: Role) -> tuple[Child, ...]:
-    return tuple((name, modified, role) for name, modified in listing.directories)
+    return tuple((name, time, role, listing.directory_access.get(name)) for name, time in listing.directories)

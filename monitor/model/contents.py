@@ -65,6 +65,7 @@ def combine(own: Contents, nested: Sequence[Contents]) -> Contents:
     """A partition's own files, with those of the directories below it. Only its own marker counts."""
     parts = [own, *nested]
     written = [part for part in parts if part.files]
+    newest_first = sorted(parts, key=attrgetter("last_write"), reverse=True)
     spans = merge_spans(span for part in parts for span in part.spans)
     pauses = _longest([(earlier[1], later[0]) for earlier, later in pairwise(spans)])
     return own._replace(
@@ -86,6 +87,7 @@ def combine(own: Contents, nested: Sequence[Contents]) -> Contents:
         duplicates=_combine_duplicates(part.duplicates for part in parts),
         superseded=combine_piles(part.superseded for part in parts),
         nested=bool(nested),
+        access=tuple(dict.fromkeys(each for part in newest_first for each in part.access)),
     )
 
 

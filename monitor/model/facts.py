@@ -3,10 +3,11 @@
 Times are seconds since the epoch, and sizes are bytes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from monitor.model.access import Access
 from monitor.model.location import Location
 from monitor.model.tables import Table
 
@@ -22,6 +23,9 @@ class Listing(NamedTuple):
     sizes: list[int]
     times: list[float]
     directories: list[tuple[str, float]]
+    # One for each file, and one for each subdirectory by its name. Both are empty where the driver cannot say.
+    access: Sequence[Access] = ()
+    directory_access: Mapping[str, Access] = {}
 
 
 class File(NamedTuple):
@@ -107,6 +111,8 @@ class Contents(NamedTuple):
     groups: int | None = None
     # What else the table's format knows of it. Only that format looks inside.
     state: object = None
+    # Each owner, mode and replication that its data files have, the newest file's first.
+    access: tuple[Access, ...] = ()
 
     @property
     def units(self) -> int:
@@ -139,6 +145,8 @@ class Partition(NamedTuple):
     registered_in: tuple[str, ...] = ()
     # Another partition of the table, such as dt=latest, is registered at the same directory.
     has_alias: bool = False
+    # Of each directory on the way down from the table's root, its own last. Empty if no listing showed them.
+    access: tuple[Access, ...] = ()
 
 
 class Leftover(NamedTuple):
@@ -173,6 +181,8 @@ class Unread(NamedTuple):
     cause: str
     # The configuration says to leave it unread, so it is unknown but no failure.
     accepted: bool = False
+    # As for a partition, if it is one or a level of them.
+    access: tuple[Access, ...] = ()
 
 
 @dataclass(frozen=True)

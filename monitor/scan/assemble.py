@@ -30,7 +30,7 @@ def partition_of(node: Node) -> Partition | None:
         return None
     parts = node.children and [child for child in node.children if child.role in _OWN_DIRECTORIES]
     if not parts:
-        return Partition(node.path, node.modified, node.folder.contents)
+        return Partition(node.path, node.modified, node.folder.contents, access=node.access)
     if any(_blind(each) for part in parts for each in part.subtree()):
         return None
     nested = [folder.contents for part in parts for folder in _folders(part)]
@@ -38,7 +38,7 @@ def partition_of(node: Node) -> Partition | None:
     if node.folder.format:
         subdirectories = [_subdirectory(part) for part in parts if part.folder]
         contents = contents._replace(state=formats.reader(node.folder.format).summarise(subdirectories))
-    return Partition(node.path, node.modified, contents)
+    return Partition(node.path, node.modified, contents, access=node.access)
 
 
 def format_shown(nodes: Iterable[Node]) -> str | None:
@@ -68,7 +68,8 @@ def _leftover(node: Node) -> Leftover:
 def unread(nodes: Iterable[Node]) -> Iterator[Unread]:
     for node in nodes:
         if node.error and _blind(node):
-            yield Unread(node.path, str(node.error), accepted=isinstance(node.error, SkippedError))
+            access = node.access if node.role in (Role.LEVEL, Role.PARTITION) else ()
+            yield Unread(node.path, str(node.error), isinstance(node.error, SkippedError), access)
         elif node.children:
             yield from unread(node.children)
 

@@ -99,7 +99,8 @@ class _Matcher:
 
     def _registered(self, partition: Partition, name: str, location: Location | None) -> Partition:
         tables, has_alias = self._entries[name].tables, name in self._aliased
-        return Partition(partition.path, partition.modified, partition.contents, location, name, tables, has_alias)
+        path, modified, contents = partition[:3]
+        return Partition(path, modified, contents, location, name, tables, has_alias, partition.access)
 
     def _twin(self, node: Node) -> str | None:
         """The walked path that is the same directory by another way in, as its identical files show.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from sys import intern
 
 from monitor.formats.folders import Folder, Role, Rules
+from monitor.model.access import Access, descend
 from monitor.model.errors import NotFoundError, ReadError
 from monitor.model.location import Location
 from monitor.model.meter import Meter
@@ -27,6 +28,8 @@ class Node:
     modified: float = 0.0
     # Whether the walk reached it from the table's root, so that its path alone tells it from any other.
     is_inside: bool = False
+    # Of each directory on the way down from the table's root, its own last, as their parents' listings show them.
+    access: tuple[Access, ...] = ()
     # With neither of these, it does not exist.
     folder: Folder | None = None
     error: ReadError | None = None
@@ -70,10 +73,17 @@ class Walker:
     def expand(self, node: Node) -> Sequence[Node]:
         prefix = f"{node.path}/" if node.path else ""
         children = node.folder.children if node.folder else ()
-        base, is_inside = node.base, node.is_inside
+        base, is_inside, above = node.base, node.is_inside, node.access
         node.children = [
-            Node(base if is_inside else base.child(name), intern(prefix + name), role, time, is_inside)
-            for name, time, role in children
+            Node(
+                base if is_inside else base.child(name),
+                intern(prefix + name),
+                role,
+                time,
+                is_inside,
+                descend(above, access),
+            )
+            for name, time, role, access in children
         ]
         return node.children
 

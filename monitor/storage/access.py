@@ -62,10 +62,10 @@ class Filesystems:
 def open_storage(filesystem: Location, access: Access) -> Storage:
     if filesystem.scheme == "hdfs":
         return _open_hdfs(filesystem, access)
-    from monitor.storage import arrow
+    from monitor.storage import arrow, local
 
     if filesystem.scheme == "file":
-        return arrow.LocalStorage()
+        return local.LocalStorage()
     if filesystem.scheme == "s3":
         return arrow.S3Storage(filesystem.authority, access.s3)
     return _open_through_hadoop(filesystem, access)

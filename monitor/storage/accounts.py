@@ -49,6 +49,8 @@ class Accounts(Details, Protocol):
     def summary(self, path: str) -> Summary:
         """One call, but the NameNode walks the whole subtree to answer it."""
 
+    def has_acl(self, path: str) -> bool: ...
+
 
 @runtime_checkable
 class Counted(Protocol):

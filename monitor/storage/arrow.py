@@ -1,9 +1,8 @@
-"""Local disk, S3 and libhdfs, through pyarrow's filesystems."""
+"""S3 and libhdfs, through pyarrow's filesystems, which give no owners, modes or replication."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 from pyarrow import ArrowException, fs
 
@@ -18,8 +17,9 @@ class ArrowStorage:
         self._prefix = prefix
 
     def list(self, path: str) -> Listing:
-        listing = names, sizes, times, directories = Listing([], [], [], [])
-        with _translated():
+        listing = Listing([], [], [], [])
+        names, sizes, times, directories = listing[:4]
+        with translated():
             for info in self._entries(self._encode(path)):
                 if info.type == fs.FileType.Directory:
                     directories.append((_name(info), (info.mtime_ns or 0) / 1e9))
@@ -30,7 +30,7 @@ class ArrowStorage:
         return listing
 
     def read(self, path: str, limit: int) -> bytes:
-        with _translated(), self._filesystem.open_input_file(self._encode(path)) as file:
+        with translated(), self._filesystem.open_input_file(self._encode(path)) as file:
             check_size(file.size(), limit)
             return bytes(file.read())
 
@@ -49,20 +49,9 @@ class ArrowStorage:
         return (self._prefix + path).encode(errors="surrogateescape")
 
 
-class LocalStorage(ArrowStorage):
-    def __init__(self) -> None:
-        super().__init__(fs.LocalFileSystem())
-
-    def list(self, path: str) -> Listing:
-        target = os.path.realpath(path)
-        if target != path and any(os.path.realpath(parent) == target for parent in Path(path).parents):
-            raise ReadError("a symbolic link leads back to one of its own parents")
-        return super().list(path)
-
-
 class S3Storage(ArrowStorage):
     def __init__(self, bucket: str, options: Mapping[str, str]) -> None:
-        with _translated():
+        with translated():
             super().__init__(fs.S3FileSystem(connect_timeout=5, **options), prefix=bucket)
 
 
@@ -87,7 +76,7 @@ def _name(info: fs.FileInfo) -> str:
 
 
 @contextmanager
-def _translated() -> Iterator[None]:
+def translated() -> Iterator[None]:
     try:
         yield
     except (FileNotFoundError, NotADirectoryError):

@@ -3,10 +3,13 @@
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from functools import lru_cache
+from itertools import islice, starmap
+from operator import attrgetter
 
 from hdfs_native import Client, FileStatus
 
+from monitor.model.access import MODE_BITS, Access
 from monitor.model.errors import DeniedError, NotFoundError, ReadError
 from monitor.model.facts import Listing
 from monitor.storage.accounts import Entry, Summary
@@ -18,6 +21,7 @@ _UNPACKING = threading.Lock()
 # With a smaller dfs.ls.limit, the holder may be waiting for the NameNode, which must not hold up the others.
 _UNPACKING_SECONDS = 0.05
 _NO_QUOTA = (1 << 63) - 1
+_ACCESS_FIELDS = attrgetter("isdir", "owner", "group", "permission", "replication")
 
 
 class NativeHdfs:
@@ -35,6 +39,8 @@ class NativeHdfs:
             [file.length for file in files],
             [file.modification_time / 1000 for file in files],
             [(directory.path[start:], directory.modification_time / 1000) for directory in directories],
+            list(starmap(_access, map(_ACCESS_FIELDS, files))),
+            {directory.path[start:]: _access(*_ACCESS_FIELDS(directory)) for directory in directories},
         )
 
     def read(self, path: str, limit: int) -> bytes:
@@ -56,6 +62,15 @@ class NativeHdfs:
         quotas = (quota if 0 <= quota < _NO_QUOTA else None for quota in (found.quota, found.space_quota))
         return Summary(found.file_count, found.directory_count, found.length, found.space_consumed, *quotas)
 
+    def has_acl(self, path: str) -> bool:
+        try:
+            with _translated():
+                return bool(self._client.get_acl_status(path).entries)
+        except ReadError as error:
+            if "dfs.namenode.acls.enabled" in str(error):
+                return False
+            raise
+
     def _statuses(self, path: str) -> Sequence[FileStatus]:
         statuses: list[FileStatus] = []
         with _translated():
@@ -66,6 +81,12 @@ class NativeHdfs:
                 if len(statuses) % ENTRIES_PER_CALL == 0:
                     before_next_page.get()()
         return statuses
+
+
+@lru_cache(maxsize=1 << 14)
+def _access(is_directory: bool, owner: str, group: str, permission: int, replicas: int | None) -> Access:
+    """The client leaves out the flags that mark an ACL and erasure coding."""
+    return Access(is_directory, owner, group, permission & MODE_BITS, None, replicas or 0, replicas == 1)
 
 
 def _entry(status: FileStatus) -> Entry:

@@ -23,7 +23,9 @@ class ViewStorage:
             listing = Listing([], [], [], [])
         # A mount point hides a directory of its name, and has no time of its own.
         visible = [(name, time) for name, time in listing.directories if name not in mounted]
-        return listing._replace(directories=visible + [(name, 0.0) for name in sorted(mounted)])
+        access = {name: each for name, each in listing.directory_access.items() if name not in mounted}
+        directories = visible + [(name, 0.0) for name in sorted(mounted)]
+        return listing._replace(directories=directories, directory_access=access)
 
     def read(self, path: str, limit: int) -> bytes:
         storage, target = self._follow(path)

@@ -74,7 +74,7 @@ def run(request, tmp_path_factory):
 
 
 def test_a_listing_holds_direct_children_with_sizes_and_times(run):
-    names, sizes, times, directories = run(list_it, "t")
+    names, sizes, times, directories = run(list_it, "t")[:4]
     assert dict(zip(names, sizes, strict=True)) == {"one": 5, "empty": 0}
     assert [name for name, _ in directories] == [ODD]
     assert times == pytest.approx([time.time()] * 2, abs=3600)

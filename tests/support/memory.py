@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from monitor.model.access import Access
 from monitor.model.errors import DeniedError, NotFoundError, ReadError
 from monitor.model.facts import Listing
 from monitor.storage.accounts import Entry
 from monitor.storage.interface import check_size
+
+FILE_ACCESS = Access(False, "etl", "hadoop", 0o644, False, 3)
+DIRECTORY_ACCESS = Access(True, "etl", "hadoop", 0o755, False, 0)
 
 
 @dataclass(slots=True)
@@ -15,12 +19,14 @@ class MemoryFile:
     content: bytes = b""
     accessed: float = 0.0
     is_open: bool = False
+    access: Access = FILE_ACCESS
 
 
 @dataclass(slots=True)
 class MemoryDirectory:
     time: float
     children: dict = field(default_factory=dict)
+    access: Access = DIRECTORY_ACCESS
 
     def touch(self, time):
         """Even a change that a test dates in the past moves the time a little."""
@@ -47,7 +53,14 @@ class MemoryStorage:
         children = node.children if isinstance(node, MemoryDirectory) else {path.rpartition("/")[2]: node}
         files = {name: child for name, child in children.items() if isinstance(child, MemoryFile)}
         directories = [(name, child.time) for name, child in children.items() if name not in files]
-        return Listing([*files], [f.size for f in files.values()], [f.time for f in files.values()], directories)
+        return Listing(
+            [*files],
+            [file.size for file in files.values()],
+            [file.time for file in files.values()],
+            directories,
+            [file.access for file in files.values()],
+            {name: children[name].access for name, _ in directories},
+        )
 
     def entries(self, path):
         """With reads and open files, as an fsimage gives them."""
@@ -96,6 +109,15 @@ class MemoryStorage:
         """An append, or the closing of an open file. Its directory's time stays."""
         file = self.find(path)
         file.size, file.time = file.size + size, time
+
+    def set_access(self, path, recursive=False, **fields):
+        """chmod, chown, setfacl or setrep, by the fields of Access. No time moves."""
+        node = self.find(path)
+        node.access = node.access._replace(**fields)
+        if isinstance(node, MemoryDirectory):
+            node.access = node.access._replace(replicas=0)
+            for name in node.children if recursive else ():
+                self.set_access(f"{path}/{name}", recursive, **fields)
 
     def remove(self, path, time):
         parent, _, name = path.rpartition("/")

@@ -23,11 +23,12 @@ def fold_files(listing: Listing, rules: Rules) -> tuple[Contents, list[File]]:
     if not listing.names:
         return Contents(), []
     data, apart = _sort_out(listing, rules.marker)
-    names, sizes, times, _ = data
+    names, sizes, times = data[:3]
     trace = naming.trace_of(names, times) if names else None
     writer = writers.BY_KIND[trace.kind] if trace else writers.UNKNOWN
     contents = measure(sizes, times, rules.small_size)._replace(
         trace=trace,
+        access=tuple(dict.fromkeys(reversed(data.access))),
         codec=codec_in_name(names[-1]) if names else None,
         buckets=writer.count_buckets(names) if writer.count_buckets else 0,
         duplicates=duplicates_of(writer.kind, writer.duplication.find(data)) if writer.duplication else None,
@@ -50,7 +51,7 @@ def fold_files(listing: Listing, rules: Rules) -> tuple[Contents, list[File]]:
 
 def _sort_out(listing: Listing, marker: str) -> tuple[Listing, dict[Kind, list[File]]]:
     """The data files in time order, and the other files by their kind."""
-    names, sizes, times, _ = listing
+    names, sizes, times = listing[:3]
     apart: dict[Kind, list[File]] = {}
     not_data = set()
     for position in naming.unusual_positions(names, marker):
@@ -59,7 +60,8 @@ def _sort_out(listing: Listing, marker: str) -> tuple[Listing, dict[Kind, list[F
             not_data.add(position)
     data = [position for position in range(len(names)) if position not in not_data]
     data.sort(key=times.__getitem__)
-    return Listing([names[i] for i in data], [sizes[i] for i in data], [times[i] for i in data], []), apart
+    access = [listing.access[i] for i in data] if listing.access else ()
+    return Listing([names[i] for i in data], [sizes[i] for i in data], [times[i] for i in data], [], access), apart
 
 
 def _also_unfinished(writer: Writer, hidden: list[File], finished: Sequence[str]) -> list[File]:

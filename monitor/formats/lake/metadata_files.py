@@ -80,7 +80,7 @@ class MetadataFiles:
         return result
 
     def files_in(self, directory: str) -> list[File]:
-        names, sizes, times, _ = self.listing(directory)
+        names, sizes, times = self.listing(directory)[:3]
         return list(map(File, names, sizes, times))
 
     def read(

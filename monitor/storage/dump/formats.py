@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from monitor.storage.dump import ending
+from monitor.storage.dump.access import REPLICATED
 from monitor.storage.dump.noise import NOISE
 
 _TIME = r"\d{4,9}-\d\d-\d\d \d\d:\d\d"
@@ -23,6 +24,8 @@ class Rows(NamedTuple):
     paths: pa.Array
     sizes: pa.Array
     times: pa.Array
+    # Mode, replicas, owner and group, as `ls` prints them.
+    access: pa.Array
     is_directory: pa.Array
 
 
@@ -49,13 +52,12 @@ def format_of(first_line: str) -> Format | None:
 def _split_ls(lines: pa.Array) -> Rows:
     # Owners and groups can hold spaces but not colons, so the first colon is the time's.
     head, tail = _columns(pc.split_pattern(lines, ":", max_splits=1), 0, 1)
-    sizes, days, hours = _columns(pc.split_pattern(head, " ", max_splits=3, reverse=True), 1, 2, 3)
+    access, sizes, days, hours = _columns(pc.split_pattern(head, " ", max_splits=3, reverse=True), 0, 1, 2, 3)
     minutes, paths = _columns(pc.split_pattern(tail, " ", max_splits=1), 0, 1)
     if pc.or_(pc.ends_with(paths, " "), pc.ends_with(paths, "\t")).true_count:  # Terminals and editors pad lines.
         paths = pc.replace_substring_regex(paths, r"([^/ \t])[ \t]+$", r"\1")
-    return Rows(
-        paths, sizes, pc.binary_join_element_wise(days, " ", hours, ":", minutes, ""), pc.starts_with(head, "d")
-    )
+    times = pc.binary_join_element_wise(days, " ", hours, ":", minutes, "")
+    return Rows(paths, sizes, times, pc.ascii_rtrim(access, " "), pc.starts_with(head, "d"))
 
 
 def _ending_of_ls(lines: pa.Array) -> ending.Ending:
@@ -76,11 +78,13 @@ def _oiv(delimiter: str, extra_fields: int) -> Format:
     def split(lines: pa.Array) -> Rows:
         # From the right, since a tab in a path is not escaped.
         fields = pc.split_pattern(lines, delimiter, max_splits=_OIV_FIELDS - 1 + extra_fields, reverse=True)
-        paths, times, block_sizes, sizes, modes = _columns(fields, 0, 2, 4, 6, 9)
+        paths, replicas, times, block_sizes, sizes, modes, owners, groups = _columns(fields, 0, 1, 2, 4, 6, 9, 10, 11)
+        # It prints no replicas for an erasure-coded file.
+        access = pc.binary_join_element_wise(modes, replicas, owners, groups, REPLICATED, " ")
         # Hadoop 2.7 prints no type letter. There, only a directory has no block size.
         has_no_letter = pc.equal(pc.binary_length(pc.ascii_rtrim(modes, "+")), len("rwxrwxrwx"))
         is_directory = pc.if_else(has_no_letter, pc.equal(block_sizes, "0"), pc.starts_with(modes, "d"))
-        return Rows(_unquoted(paths), sizes, times, is_directory)
+        return Rows(_unquoted(paths), sizes, times, access, is_directory)
 
     def end(lines: pa.Array) -> ending.Ending:
         return ending.of_words(*_columns(pc.split_pattern(lines, delimiter, max_splits=1, reverse=True), 1))

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from monitor.model.errors import UsageError
 from monitor.model.location import Location
 from monitor.model.text import DAY
+from monitor.storage.dump.access import SLASH
 from monitor.storage.dump.ending import Ending
 from monitor.storage.dump.formats import Format, Rows, format_of
 from monitor.storage.dump.lines import Block, blocks_of
@@ -72,7 +73,8 @@ class Reader:
     def _grouped(self, rows: Rows, block: Block) -> Iterator[Chunk]:
         halves = pc.split_pattern(rows.paths, "/", max_splits=1, reverse=True)
         parents, names = pc.list_element(halves, 0), pc.list_element(halves, 1)
-        entries = pc.binary_join_element_wise(names, rows.sizes, self._seconds(rows.times, block), "/")
+        access = pc.replace_substring(rows.access, "/", SLASH)
+        entries = pc.binary_join_element_wise(names, rows.sizes, self._seconds(rows.times, block), access, "/")
         table = pa.table({"parent": parents, "is_directory": rows.is_directory, "entry": entries})
         table = table.filter(pc.not_equal(names, ""))  # The root is no child of itself.
         groups = table.group_by(["parent", "is_directory"], use_threads=False).aggregate([("entry", "list")])

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from monitor.model.errors import NoContentsError, NotFoundError, ReadError
 from monitor.model.facts import Listing
 from monitor.model.location import Location
-from monitor.storage.dump import tree
+from monitor.storage.dump import access, tree
 
 OUTSIDE = "not in the listing"
 
@@ -27,7 +27,7 @@ class Part(IntEnum):
     MISREAD = 4
 
 
-# A directory, and some of its entries as name/size/time/name/size/time. No name can hold a slash.
+# A directory, and some of its entries as name/size/time/access/name/size/time/access. No name can hold a slash.
 Chunk = tuple[str, Part, str]
 
 
@@ -58,10 +58,10 @@ def _join_up(database: sqlite3.Connection) -> list[str]:
         if Part.ITSELF not in _parts(database, path):
             parent, name = posixpath.split(path)
             entries = _entries(database, path, Part.FILES) | _entries(database, path, Part.DIRECTORIES)
-            newest = max(int(time) for _, time in entries.values())
-            database.executemany(add, [(path, Part.ITSELF, ""), (parent, Part.DIRECTORIES, f"{name}/0/{newest}")])
+            newest = max(int(time) for _, time, _ in entries.values())
+            database.executemany(add, [(path, Part.ITSELF, ""), (parent, Part.DIRECTORIES, f"{name}/0/{newest}/")])
             if path != path.rstrip() and _parts(database, path.rstrip()) == {Part.ITSELF}:
-                database.execute(add, (parent, Part.MISREAD, f"{name.rstrip()}/0/0"))
+                database.execute(add, (parent, Part.MISREAD, f"{name.rstrip()}/0/0/"))
     return sorted(tops)
 
 
@@ -69,11 +69,11 @@ def _parts(database: sqlite3.Connection, directory: str) -> set[int]:
     return {part for (part,) in database.execute("SELECT DISTINCT part FROM chunks WHERE directory = ?", [directory])}
 
 
-def _entries(database: sqlite3.Connection, directory: str, part: Part) -> dict[str, tuple[str, str]]:
-    """Sizes and times by name, so that a line that stands twice counts once."""
+def _entries(database: sqlite3.Connection, directory: str, part: Part) -> dict[str, tuple[str, str, str]]:
+    """Sizes, times and access by name, so that a line that stands twice counts once."""
     chunks = database.execute("SELECT entries FROM chunks WHERE directory = ? AND part = ?", [directory, part])
     fields = [field for (entries,) in chunks for field in entries.split("/")]
-    return dict(zip(fields[::3], zip(fields[1::3], fields[2::3], strict=True), strict=True))
+    return dict(zip(fields[::4], zip(fields[1::4], fields[2::4], fields[3::4], strict=True), strict=True))
 
 
 class Spill(NamedTuple):
@@ -106,11 +106,14 @@ class SpilledStorage:
         files, directories = (_entries(self._database, path, part) for part in (Part.FILES, Part.DIRECTORIES))
         misread = _entries(self._database, path, Part.MISREAD) if directories else {}
         names = sorted(files)
+        directories = {name: entry for name, entry in sorted(directories.items()) if name not in misread}
         return Listing(
             names,
             [int(files[name][0]) for name in names],
             [float(files[name][1]) for name in names],
-            [(name, float(time)) for name, (_, time) in sorted(directories.items()) if name not in misread],
+            [(name, float(time)) for name, (_, time, _) in directories.items()],
+            [access.parse(files[name][2], False) for name in names],
+            {name: access.parse(columns, True) for name, (_, _, columns) in directories.items() if columns},
         )
 
     def read(self, path: str, limit: int) -> bytes:
@@ -123,7 +126,7 @@ class SpilledStorage:
     def _not_a_directory(self, path: str) -> Listing:
         parent, name = posixpath.split(path)
         if self.has_directory(parent) and (file := _entries(self._database, parent, Part.FILES).get(name)):
-            return Listing([name], [int(file[0])], [float(file[1])], [])
+            return Listing([name], [int(file[0])], [float(file[1])], [], [access.parse(file[2], False)])
         # The dump can vouch that something is absent only below a directory that it lists.
         while not self.has_directory(parent):
             if parent == "/":

@@ -1,16 +1,18 @@
 """An indexed image, from which any process can list directories as it would from a NameNode."""
 
+import json
 import mmap
 import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, starmap
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from monitor.model.access import Access
 from monitor.model.errors import NoContentsError, NotFoundError, ReadError
 from monitor.model.facts import Listing
 from monitor.model.location import Location
@@ -23,6 +25,7 @@ from monitor.storage.places import resolver
 from monitor.storage.viewfs import ViewStorage
 
 REMEMBERED_DIRECTORIES = 4096
+_ACCESS = ("is_directory", "owner", "group", "mode", "has_acl", "replicas")
 
 
 class Index(NamedTuple):
@@ -50,6 +53,8 @@ class ImageStorage:
         self._children = np.frombuffer(_mapped(folder / "children"), np.int32)
         self._child_bounds = np.frombuffer(_mapped(folder / "child_bounds"), np.int32)
         self._subdirectories = lru_cache(REMEMBERED_DIRECTORIES)(self._subdirectories_of)
+        self._owners, self._groups = map(dict, json.loads((folder / "principals").read_text()))
+        self._access = lru_cache(1 << 14)(self._access_of)
 
     def child_counts(self, directories: np.ndarray) -> np.ndarray:
         counts: np.ndarray = self._child_bounds[directories + 1] - self._child_bounds[directories]
@@ -108,13 +113,22 @@ class ImageStorage:
         inodes = self.inodes.take(rows)
         names, sizes, times = self.names(rows), inodes["size"].tolist(), (inodes["modified"] / 1000).tolist()
         is_directory = inodes["is_directory"].tolist()
+        access = list(starmap(self._access, zip(*(inodes[column].tolist() for column in _ACCESS), strict=True)))
         if not any(is_directory):
-            return Listing(names, sizes, times, [])
+            return Listing(names, sizes, times, [], access)
         is_file = [not each for each in is_directory]
         directories = list(compress(zip(names, times, strict=True), is_directory))
         return Listing(
-            [*compress(names, is_file)], [*compress(sizes, is_file)], [*compress(times, is_file)], directories
+            [*compress(names, is_file)],
+            [*compress(sizes, is_file)],
+            [*compress(times, is_file)],
+            directories,
+            [*compress(access, is_file)],
+            dict(compress(zip(names, access, strict=True), is_directory)),
         )
+
+    def _access_of(self, is_directory: bool, owner: int, group: int, mode: int, has_acl: bool, replicas: int) -> Access:
+        return Access(is_directory, self._owners.get(owner, ""), self._groups.get(group, ""), mode, has_acl, replicas)
 
 
 @dataclass

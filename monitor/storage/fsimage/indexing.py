@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import shutil
 import time
 import zlib
@@ -17,7 +18,7 @@ from monitor.model.errors import UsageError
 from monitor.model.text import DAY
 from monitor.storage.fsimage import MAGIC, links
 from monitor.storage.fsimage.index import Index
-from monitor.storage.fsimage.inodes import Limits, read_inodes, read_owners
+from monitor.storage.fsimage.inodes import GROUPS, USERS, Limits, read_inodes, read_names
 from monitor.storage.fsimage.messages import DamagedError, Numbers
 from monitor.storage.fsimage.sections import Sections
 
@@ -77,11 +78,13 @@ def _build(sections: Sections, folder: Path) -> Index:
             if parents[child] == NO_PARENT and child != root:  # One that was only renamed has a parent.
                 parents[child] = parent
                 deleted.setdefault(parent, []).append(child)
+    owners, groups = read_names(sections, USERS), read_names(sections, GROUPS)
+    (folder / "principals").write_text(json.dumps([list(owners.items()), list(groups.items())]))
     return Index(
         folder,
         root,
         newest,
-        owners=read_owners(sections),
+        owners=owners,
         quotas=dict(zip(rows.of(np.array(list(quotas), np.int64)).tolist(), quotas.values(), strict=True)),
         snapshotted=frozenset(rows.of(links.read_snapshotted(sections)).tolist()),
         deleted=deleted,

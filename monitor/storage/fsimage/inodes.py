@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from monitor.model.access import MODE_BITS
 from monitor.model.facts import MIB
 from monitor.storage.fsimage.messages import Bytes, DamagedError, Field, Messages, Numbers
 from monitor.storage.fsimage.sections import Sections
 
 # A permission is 24 bits of user, 24 of group and 16 of mode.
-_USER_SHIFT, _USER_MASK = 40, (1 << 24) - 1
+_USER_SHIFT, _GROUP_SHIFT, _NAME_MASK = 40, 16, (1 << 24) - 1
+# The kinds of name in the string table.
+USERS, GROUPS = 1, 2
 _NO_LIMIT = np.iinfo(np.int64).max
 # Some slack below the year 10000, which no date can show.
 _LATEST_TIME = 250_000_000_000_000
@@ -27,6 +30,11 @@ INODE = np.dtype(
         ("accessed", np.int64),
         ("blocks", np.int32),
         ("owner", np.int32),
+        ("group", np.int32),
+        ("mode", np.uint16),
+        ("has_acl", np.bool_),
+        # Zero for an erasure-coded file.
+        ("replicas", np.uint16),
         ("is_directory", np.bool_),
         ("is_open", np.bool_),
     ]
@@ -74,8 +82,8 @@ def read_inodes(sections: Sections) -> Iterator[Batch]:
         raise DamagedError(f"it holds {seen:,} inodes and promises {promised or 0:,}")
 
 
-def read_owners(sections: Sections) -> dict[int, str]:
-    """User names by their number. Newer images keep users, groups and attributes apart by an id's top bits."""
+def read_names(sections: Sections, kind: int) -> dict[int, str]:
+    """User or group names by their number. Newer images keep users, groups and attributes apart by an id's top bits."""
     names: dict[int, str] = {}
     kind_bits = None
     for records in sections.batches("STRING_TABLE"):
@@ -84,8 +92,8 @@ def read_owners(sections: Sections) -> dict[int, str]:
             records = records.part(slice(1, None))
         number, name = records.fields(1, 2)
         names.update(zip(number.numbers().tolist(), name.texts(), strict=True))
-    first_user = 1 << (32 - kind_bits) if kind_bits else 0
-    return {number - first_user: name for number, name in names.items() if 0 <= number - first_user <= _USER_MASK}
+    first = kind << (32 - kind_bits) if kind_bits else 0
+    return {number - first: name for number, name in names.items() if 0 <= number - first <= _NAME_MASK}
 
 
 def _batch(records: Messages, policies: dict[int, Striping]) -> Batch:
@@ -94,9 +102,10 @@ def _batch(records: Messages, policies: dict[int, Striping]) -> Batch:
     inodes = np.zeros(len(ids), INODE)
     _fill_files(inodes, file, policies)
 
-    modified, inode_quota, space_quota, permission = directory.messages().fields(1, 2, 3, 4)
+    modified, inode_quota, space_quota, permission, acl = directory.messages().fields(1, 2, 3, 4, 5)
     inodes["is_directory"][directory.rows] = True
     _fill(inodes, directory, modified, permission)
+    inodes["has_acl"][directory.rows[acl.rows]] = True
     limits = np.column_stack([inode_quota.numbers(-1), space_quota.numbers(-1)])
     limits[limits == _NO_LIMIT] = -1
     quotas = {
@@ -111,13 +120,18 @@ def _batch(records: Messages, policies: dict[int, Striping]) -> Batch:
 
 def _fill(inodes: np.ndarray, kind: Field, modified: Field, permission: Field) -> None:
     inodes["modified"][kind.rows] = modified.numbers().clip(0, _LATEST_TIME)
-    inodes["owner"][kind.rows] = permission.numbers() >> _USER_SHIFT & _USER_MASK
+    packed = permission.numbers()
+    inodes["owner"][kind.rows] = packed >> _USER_SHIFT & _NAME_MASK
+    inodes["group"][kind.rows] = packed >> _GROUP_SHIFT & _NAME_MASK
+    inodes["mode"][kind.rows] = packed & MODE_BITS
 
 
 def _fill_files(inodes: np.ndarray, file: Field, policies: dict[int, Striping]) -> None:
-    fields = file.messages().fields(1, 2, 3, 4, 5, 6, 7, 12)
-    replication, modified, accessed, block_size, permission, block, being_written, policy = fields
+    fields = file.messages().fields(1, 2, 3, 4, 5, 6, 7, 8, 12)
+    replication, modified, accessed, block_size, permission, block, being_written, acl, policy = fields
     _fill(inodes, file, modified, permission)
+    inodes["has_acl"][file.rows[acl.rows]] = True
+    inodes["replicas"][file.rows] = np.where(policy.numbers() > 0, 0, replication.numbers())
     inodes["accessed"][file.rows] = accessed.numbers().clip(0, _LATEST_TIME)
     inodes["is_open"][file.rows[being_written.rows]] = True
     inodes["blocks"][file.rows] = np.bincount(block.rows, minlength=len(file.rows))

@@ -13,7 +13,7 @@ from pyiceberg.transforms import IdentityTransform
 
 from monitor.formats.lake.state import state_of
 from monitor.model.partitions import NULL_NAMES, values_of
-from monitor.storage.arrow import LocalStorage
+from monitor.storage.local import LocalStorage
 from tests.support.warehouse import DAY, Warehouse
 
 VALUES = ["2026-05-01", "2026-05-02", None, "a/b=c", "50% + 1", "北京"]

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from monitor.model.access import Access
 from monitor.model.errors import NotFoundError, ReadError, UsageError
 from monitor.model.facts import Listing
 from monitor.storage.dump import lines, spill
@@ -18,7 +19,11 @@ from tests.storage.dump.lines import HEADER, ls_line, oiv_line
 from tests.support.warehouse import HOUR, NOON
 
 ENTRIES = [("/wh/t", None, NOON - 60), ("/wh/t/a", 5, NOON), ("/wh/t/empty", None, NOON - 120)]
-TABLE = Listing(["a"], [5], [NOON], [("empty", NOON - 120)])
+FILE, DIRECTORY = (
+    Access(False, "hive", "domain users", 0o640, True, 3),
+    Access(True, "hive", "domain users", 0o755, False, 0),
+)
+TABLE = Listing(["a"], [5], [NOON], [("empty", NOON - 120)], [FILE], {"empty": DIRECTORY})
 LS = "".join(ls_line(*entry) + "\n" for entry in ENTRIES)
 OIV = HEADER + "\n" + "".join(oiv_line(*entry) + "\n" for entry in ENTRIES)
 LOGS = """\
@@ -185,8 +190,8 @@ def test_the_partitions_that_a_glob_listed_are_one_table():
 
 def test_absence_is_known_only_below_what_was_listed():
     storage = read(LS)
-    assert storage.list("/wh/t/empty") == Listing([], [], [], [])
-    assert storage.list("/wh/t/a") == TABLE._replace(directories=[])
+    assert storage.list("/wh/t/empty") == Listing([], [], [], [], [])
+    assert storage.list("/wh/t/a") == TABLE._replace(directories=[], directory_access={})
     with pytest.raises(NotFoundError):
         storage.list("/wh/other/dt=1")
     with pytest.raises(ReadError, match="not in the listing"):
