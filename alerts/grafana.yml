@@ -118,7 +118,7 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} has in-progress files that a restart abandoned.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "orphaned" }}has in-progress files that a restart abandoned{{ else }}has rows that its writer is not making visible{{ end }}.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Check that the job is running and that its checkpoints complete. Do not delete its in-progress files. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/stuck-inprogress
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
@@ -176,7 +176,7 @@ groups:
       severity: critical
       route: page
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} has new partitions that queries cannot see.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lost-commit" }}has older partitions that queries cannot see{{ else }}has new partitions that queries cannot see{{ end }}.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Find out why the job did not register the partitions. Registering them by hand can hide a stall. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/unregistered-partition
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
@@ -234,7 +234,7 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} has older partitions that queries cannot see.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lost-commit" }}has older partitions that queries cannot see{{ else if eq $labels.reason "duplicate" }}has older partitions that queries cannot see{{ else }}has new partitions that queries cannot see{{ end }}.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Find out why the job did not register the partitions. Registering them by hand can hide a stall. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/unregistered-partition
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
@@ -350,7 +350,7 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} has partitions on which Hudi and the Metastore disagree.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "views-disagree" }}has partitions on which Hudi and the Metastore disagree{{ else if eq $labels.reason "dropped-partition" }}has partitions on which Hudi and the Metastore disagree{{ else }}has Hudi partitions that the Metastore lacks{{ end }}.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Look in the writer''s log for why its Hive sync failed. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/hudi-sync
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
@@ -523,6 +523,64 @@ groups:
     labels:
       severity: critical
       route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "truncated-file" }}has Avro or gzip files that fail its readers{{ else }}has Parquet files that fail its readers{{ end }}.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Check whether a writer still has the file open, before you move or delete it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/zero-byte-file
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-9788d8f1
+    title: WarehouseZeroByteFile (warning)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="zero-byte-file", severity="warning"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="zero-byte-file", severity="warning"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="zero-byte-file", severity="warning"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="zero-byte-file", severity="warning"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "truncated-file" }}has Avro or gzip files that fail its readers{{ else }}has Parquet files that fail its readers{{ end }}.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Check whether a writer still has the file open, before you move or delete it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
@@ -814,9 +872,67 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} holds rows with a null partition value.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "has-data" }}holds rows with a null partition value{{ else }}is receiving rows with a null partition value{{ end }}.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Find out why the partition value is null upstream. It is often a timestamp that fails to parse. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/default-partition
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-feb1de31
+    title: WarehouseMissingLocation (critical)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-location", severity="critical"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="critical"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="missing-location", severity="critical"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="missing-location", severity="critical"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} is registered at directories that do not exist.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Look for the directory in .Trash before you drop anything. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/missing-location
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - uid: warehouse-df1d72a4
     title: WarehouseMissingLocation (warning)
@@ -934,6 +1050,64 @@ groups:
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Tell the table''s readers that it is late, and then check the job''s last run. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/ready-by
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-9b4a1313
+    title: WarehouseReadyBy (warning)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="ready-by", severity="warning"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="warning"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="ready-by", severity="warning"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="ready-by", severity="warning"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} is not ready at its promised time.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Tell the table''s readers that it is late, and then check the job''s last run. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/ready-by
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - uid: warehouse-56f5033c
     title: WarehousePaimonCompaction (critical)
     condition: C
@@ -1046,7 +1220,7 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} is behind on compaction.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lagging" }}is behind on compaction{{ else }}has rows that no reader sees{{ end }}.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Check that the table''s compaction job, or its writer''s own compaction, is running. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/paimon-compaction
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
@@ -1104,7 +1278,7 @@ groups:
       severity: critical
       route: page
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} has missed its configured freshness.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "stream-quiet" }}has gone quiet for unusually long{{ else if eq $labels.reason "batch-late" }}has gone quiet for unusually long{{ else }}has missed its configured freshness{{ end }}.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Check that the job is running or was scheduled, and then that its source has data. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/stale-table
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
@@ -1162,9 +1336,67 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} has gone quiet for unusually long.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "stream-quiet" }}has gone quiet for unusually long{{ else if eq $labels.reason "batch-late" }}has gone quiet for unusually long{{ else }}has missed its configured freshness{{ end }}.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Check that the job is running or was scheduled, and then that its source has data. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/stale-table
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-9a625a31
+    title: WarehousePartitionGap (critical)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="partition-gap", severity="critical"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="critical"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="partition-gap", severity="critical"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="partition-gap", severity="critical"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} lacks a period that it usually has.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Look up the job''s run for the missing period. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/partition-gap
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - uid: warehouse-6731b2bd
     title: WarehousePartitionGap (warning)
@@ -1224,6 +1456,64 @@ groups:
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Look up the job''s run for the missing period. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/partition-gap
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-b460b81e
+    title: WarehouseMissingSubpartition (critical)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-subpartition", severity="critical"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="critical"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="missing-subpartition", severity="critical"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="missing-subpartition", severity="critical"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} lacks a sub-partition that it usually has.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Check the source of the missing value, and the part of the job that loads it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/missing-subpartition
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - uid: warehouse-d1de1cc0
     title: WarehouseMissingSubpartition (warning)
     condition: C
@@ -1281,6 +1571,64 @@ groups:
       summary: '{{ $labels.database }}.{{ $labels.table }} lacks a sub-partition that it usually has.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Check the source of the missing value, and the part of the job that loads it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/missing-subpartition
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-275add4c
+    title: WarehouseLoadSize (critical)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="load-size", severity="critical"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="critical"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="load-size", severity="critical"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="load-size", severity="critical"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "empty-load" }}has a load of only empty files{{ else }}has a load far smaller than usual{{ end }}.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Check whether the source was complete when the job ran, and whether the job ran twice. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/load-size
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - uid: warehouse-e244d34d
     title: WarehouseLoadSize (warning)
@@ -1568,7 +1916,7 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "write-pending" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "compaction-pending" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "log-only" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "long-timeline" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "clean-overdue" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else }}has two base files in one file slice, so readers may pick the wrong one{{ end }}.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "duplicate-base-file" }}has two base files in one file slice, so readers may pick the wrong one{{ else if eq $labels.reason "write-pending" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "compaction-pending" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "log-only" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "long-timeline" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "clean-overdue" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else }}has two file groups in one bucket, so keys may be duplicated{{ end }}.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Check that the Hudi writer and its table services are running. Do not delete any of its files by hand. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/hudi-timeline
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'

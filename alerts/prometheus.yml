@@ -72,7 +72,7 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} has in-progress files that a restart abandoned.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "orphaned" }}has in-progress files that a restart abandoned{{ else }}has rows that its writer is not making visible{{ end }}.'
       description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the job is running and that its checkpoints complete. Do not delete its in-progress files. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/stuck-inprogress
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
@@ -109,7 +109,7 @@ groups:
       severity: critical
       route: page
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} has new partitions that queries cannot see.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lost-commit" }}has older partitions that queries cannot see{{ else }}has new partitions that queries cannot see{{ end }}.'
       description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Find out why the job did not register the partitions. Registering them by hand can hide a stall. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/unregistered-partition
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
@@ -146,7 +146,7 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} has older partitions that queries cannot see.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lost-commit" }}has older partitions that queries cannot see{{ else if eq $labels.reason "duplicate" }}has older partitions that queries cannot see{{ else }}has new partitions that queries cannot see{{ end }}.'
       description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Find out why the job did not register the partitions. Registering them by hand can hide a stall. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/unregistered-partition
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
@@ -220,7 +220,7 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} has partitions on which Hudi and the Metastore disagree.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "views-disagree" }}has partitions on which Hudi and the Metastore disagree{{ else if eq $labels.reason "dropped-partition" }}has partitions on which Hudi and the Metastore disagree{{ else }}has Hudi partitions that the Metastore lacks{{ end }}.'
       description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Look in the writer''s log for why its Hive sync failed. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/hudi-sync
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
@@ -330,6 +330,43 @@ groups:
     labels:
       severity: critical
       route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "truncated-file" }}has Avro or gzip files that fail its readers{{ else }}has Parquet files that fail its readers{{ end }}.'
+      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether a writer still has the file open, before you move or delete it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/zero-byte-file
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehouseZeroByteFile
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="zero-byte-file", severity="warning"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseZeroByteFile", severity="warning"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="zero-byte-file", severity="warning"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="zero-byte-file", severity="warning"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseZeroByteFile", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="zero-byte-file", severity="warning"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseZeroByteFile", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="zero-byte-file", severity="warning"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "truncated-file" }}has Avro or gzip files that fail its readers{{ else }}has Parquet files that fail its readers{{ end }}.'
       description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether a writer still has the file open, before you move or delete it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
@@ -516,9 +553,46 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} holds rows with a null partition value.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "has-data" }}holds rows with a null partition value{{ else }}is receiving rows with a null partition value{{ end }}.'
       description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Find out why the partition value is null upstream. It is often a timestamp that fails to parse. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/default-partition
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehouseMissingLocation
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-location", severity="critical"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingLocation", severity="critical"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="critical"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="critical"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingLocation", severity="critical"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-location", severity="critical"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingLocation", severity="critical"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-location", severity="critical"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} is registered at directories that do not exist.'
+      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Look for the directory in .Trash before you drop anything. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/missing-location
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseMissingLocation
     expr: |-
@@ -594,6 +668,43 @@ groups:
       description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Tell the table''s readers that it is late, and then check the job''s last run. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/ready-by
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehouseReadyBy
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="ready-by", severity="warning"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseReadyBy", severity="warning"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="warning"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="warning"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseReadyBy", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="ready-by", severity="warning"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseReadyBy", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="ready-by", severity="warning"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} is not ready at its promised time.'
+      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Tell the table''s readers that it is late, and then check the job''s last run. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/ready-by
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehousePaimonCompaction
     expr: |-
       (
@@ -664,7 +775,7 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} is behind on compaction.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lagging" }}is behind on compaction{{ else }}has rows that no reader sees{{ end }}.'
       description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the table''s compaction job, or its writer''s own compaction, is running. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/paimon-compaction
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
@@ -701,7 +812,7 @@ groups:
       severity: critical
       route: page
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} has missed its configured freshness.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "stream-quiet" }}has gone quiet for unusually long{{ else if eq $labels.reason "batch-late" }}has gone quiet for unusually long{{ else }}has missed its configured freshness{{ end }}.'
       description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the job is running or was scheduled, and then that its source has data. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/stale-table
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
@@ -738,9 +849,46 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} has gone quiet for unusually long.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "stream-quiet" }}has gone quiet for unusually long{{ else if eq $labels.reason "batch-late" }}has gone quiet for unusually long{{ else }}has missed its configured freshness{{ end }}.'
       description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the job is running or was scheduled, and then that its source has data. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/stale-table
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehousePartitionGap
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="partition-gap", severity="critical"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePartitionGap", severity="critical"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="critical"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="critical"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionGap", severity="critical"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="partition-gap", severity="critical"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionGap", severity="critical"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="partition-gap", severity="critical"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} lacks a period that it usually has.'
+      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Look up the job''s run for the missing period. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/partition-gap
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehousePartitionGap
     expr: |-
@@ -782,6 +930,43 @@ groups:
   - alert: WarehouseMissingSubpartition
     expr: |-
       (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-subpartition", severity="critical"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSubpartition", severity="critical"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="critical"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="critical"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSubpartition", severity="critical"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-subpartition", severity="critical"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSubpartition", severity="critical"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-subpartition", severity="critical"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} lacks a sub-partition that it usually has.'
+      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check the source of the missing value, and the part of the job that loads it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/missing-subpartition
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehouseMissingSubpartition
+    expr: |-
+      (
         min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-subpartition", severity="warning"})
         or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSubpartition", severity="warning"})
           and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="warning"})
@@ -815,6 +1000,43 @@ groups:
       summary: '{{ $labels.database }}.{{ $labels.table }} lacks a sub-partition that it usually has.'
       description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check the source of the missing value, and the part of the job that loads it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/missing-subpartition
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehouseLoadSize
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="load-size", severity="critical"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLoadSize", severity="critical"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="critical"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="critical"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLoadSize", severity="critical"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="load-size", severity="critical"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLoadSize", severity="critical"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="load-size", severity="critical"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "empty-load" }}has a load of only empty files{{ else }}has a load far smaller than usual{{ end }}.'
+      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether the source was complete when the job ran, and whether the job ran twice. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/load-size
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseLoadSize
     expr: |-
@@ -997,7 +1219,7 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "write-pending" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "compaction-pending" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "log-only" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "long-timeline" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "clean-overdue" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else }}has two base files in one file slice, so readers may pick the wrong one{{ end }}.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "duplicate-base-file" }}has two base files in one file slice, so readers may pick the wrong one{{ else if eq $labels.reason "write-pending" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "compaction-pending" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "log-only" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "long-timeline" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "clean-overdue" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else }}has two file groups in one bucket, so keys may be duplicated{{ end }}.'
       description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the Hudi writer and its table services are running. Do not delete any of its files by hand. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/hudi-timeline
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'

@@ -15,6 +15,7 @@ from monitor.audit import gone, wiring
 from monitor.audit.confirming import Trust
 from monitor.audit.judgement import failure_of, result_of, with_shared_faults
 from monitor.audit.known import view_of
+from monitor.audit.priority import prioritised
 from monitor.audit.queueing import TableQueue
 from monitor.audit.snapshot import Scan, Snapshot, TableResult
 from monitor.audit.store import CommandStore, Store
@@ -124,7 +125,7 @@ class Auditor:
         with self._lock:
             results = [result for _, result in sorted(self._results.items())]
         now = self._now()
-        tables = with_shared_faults(results, self.settings, now)
+        tables = prioritised(with_shared_faults(results, self.settings, now))
         return Snapshot(now, str(self.settings.zone), tables, self._errors, self._last_scan, self._metastore_up)
 
     def close(self) -> None:

@@ -33,7 +33,7 @@ def compare(snapshot: Snapshot, saved: SavedReport, prefix: str | None = None) -
 
 
 class AcceptedDebt:
-    """`monitor run --baseline`: a saved report's findings make no tickets unless they get worse."""
+    """`monitor run --baseline`: a saved report's untidiness and old history make no tickets unless they get worse."""
 
     def __init__(self, saved: SavedReport) -> None:
         self._as_of = saved.as_of.timestamp() if saved.as_of else None

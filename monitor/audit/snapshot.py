@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from monitor import formats
-from monitor.audit.known import is_tidiness, pages
+from monitor.audit.known import is_tidiness, reason_of
+from monitor.audit.recency import is_debt
 from monitor.audit.totals import Totals, totals_of
 from monitor.config.policy import Policy
 from monitor.judge.habits.stage import Stage, stage_of
 from monitor.judge.view.table import PartitionView, TableView
-from monitor.model.findings import RANK, Finding, Severity
+from monitor.model.findings import PRIORITY_RANK, RANK, Finding, Priority, Severity
 from monitor.model.tables import Table
 
 # Of the scan, not of the table's health. A pending table is known, and this process has yet to read it.
@@ -64,6 +65,10 @@ class TableResult:
         return self.policy.labels_of(self.table)
 
     @property
+    def priority(self) -> Priority:
+        return self.policy.priority_of(self.table)
+
+    @property
     def knows_registration(self) -> bool:
         """Whether its partitions were compared with the Metastore's."""
         return bool(self.table.registers_in) and formats.judge(self.format).registration_check not in self.not_run
@@ -84,23 +89,25 @@ class TableResult:
 
     @cached_property
     def regressions(self) -> list[Finding]:
-        """What counts towards `--fail-on`: every active finding, less those that a baseline already had."""
-        return [finding for finding in self.active_findings if finding.change != "unchanged"]
+        """What counts towards `--fail-on`: losses, and every other active finding that a baseline lacked."""
+        return [each for each in self.active_findings if each.change != "unchanged" or reason_of(each).lack == "lost"]
+
+    @cached_property
+    def outstanding(self) -> list[Finding]:
+        """Every active finding, less the untidiness and old history that a baseline already had."""
+        return [each for each in self.active_findings if each.change != "unchanged" or not is_debt(each, self.view)]
 
     @cached_property
     def alerting_findings(self) -> list[Finding]:
-        """Every active finding, less the accepted debt. A page is never held back."""
-        if not self.accepts_debt:
-            return self.active_findings
-        return [finding for finding in self.active_findings if finding.change != "unchanged" or pages(finding)]
+        return self.outstanding if self.accepts_debt else self.active_findings
 
     @cached_property
-    def urgency(self) -> tuple[int, bool, bool, int, bool]:
-        """Sorts the worst table last: hidden data outranks untidiness of the same severity."""
+    def urgency(self) -> tuple[int, bool, int, bool, int, bool]:
+        """Sorts the worst table last. Within a severity, priority counts, and then hidden data before untidiness."""
         worst = [finding for finding in self.active_findings if finding.severity == self.severity]
         rank, unread = RANK[self.severity or "info"], self.status in ("partial", "failed")
         hides_data = not all(map(is_tidiness, worst))
-        return rank, unread, hides_data, len(worst), bool(self.findings)
+        return rank, unread, PRIORITY_RANK[self.priority], hides_data, len(worst), bool(self.findings)
 
 
 class Baseline(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from monitor import formats
+from monitor.catalog.views import tables_read_by
 from monitor.flink import definition as flink
 from monitor.formats.hive import SYMLINKS
 from monitor.model.codecs import codec_in_properties
@@ -38,6 +39,7 @@ def table_from(record: TableRecord, default_filesystem: Location | None) -> Tabl
         drop_deletes=_drop_deletes(record),
         origin=definition.origin,
         owner=record.owner,
+        reads=frozenset(tables_read_by(record)),
         changed_at=float(changed_at) if changed_at.isdecimal() and len(changed_at) <= 10 else 0.0,
         pointer=Location.parse(definition.pointer, filesystem) if definition.pointer else None,
         registers_in=(record.name,) if record.partition_keys and is_listed else (),

@@ -192,7 +192,8 @@ class Catalog:
 
     def _table(self, record: TableRecord, filesystem: Location | None) -> Table:
         table = self._located(table_from(record, filesystem))
-        return replace(table, labels=self._settings.policy_for(table.full_name).labels_in(record))
+        policy = self._settings.policy_for(table.full_name)
+        return replace(table, labels=policy.labels_in(record), priority=policy.priority_in(record))
 
     def _discovered(self, errors: list[str], unmatched: list[str]) -> tuple[list[Table], set[Location]]:
         """The tables under the paths, and where others have vanished."""

@@ -9,8 +9,21 @@ from pydantic import Field, PositiveInt, ValidationInfo, field_validator
 
 from monitor.config.section import Section
 from monitor.config.spelling import suggestion
-from monitor.config.values import DataAge, Duration, LabelName, LabelSource, LeftoverAge, Period, Size, TimeOfDay, Zone
+from monitor.config.values import (
+    DataAge,
+    Duration,
+    LabelName,
+    LabelSource,
+    LeftoverAge,
+    Period,
+    PropertySource,
+    Size,
+    TableGlobs,
+    TimeOfDay,
+    Zone,
+)
 from monitor.model.facts import MIB
+from monitor.model.findings import PRIORITY_RANK, Priority
 from monitor.model.records import TableRecord
 from monitor.model.tables import Table
 from monitor.model.text import DAY, HOUR, MINUTE
@@ -28,6 +41,9 @@ class Policy(Section):
     interval: Period | None = None
     labels: dict[LabelName, str] = Field(default_factory=dict)
     labels_from: dict[LabelName, LabelSource] = Field(default_factory=dict)
+    priority: Priority = "normal"
+    priority_from: PropertySource | None = None
+    depends_on: TableGlobs = ()
     flink_job: str | None = None
     flink_options: dict[str, str] = Field(default_factory=dict)
 
@@ -82,6 +98,15 @@ class Policy(Section):
             for name, source in self.labels_from.items()
         }
         return {name: value.strip()[:MAX_LABEL_LENGTH] for name, value in values.items() if value and value.strip()}
+
+    def priority_in(self, record: TableRecord) -> str:
+        source = self.priority_from
+        return record.parameter(source.removeprefix("property:").lower()).strip()[:MAX_LABEL_LENGTH] if source else ""
+
+    def priority_of(self, table: Table) -> Priority:
+        """The fixed priority stands in where the table's property names none."""
+        named = (priority for priority in PRIORITY_RANK if self.priority_from and priority == table.priority.lower())
+        return next(named, self.priority)
 
     def labels_of(self, table: Table) -> dict[str, str]:
         """A fixed label stands in where the table lacks its owner or property."""

@@ -185,6 +185,8 @@ class Settings(Config):
             # A fixed label outranks a source that an earlier section gave.
             sources = {name: source for name, source in policy.labels_from.items() if name not in override.labels}
             changes["labels_from"] = sources | override.labels_from
+            if "priority" in changes:
+                changes["priority_from"] = override.priority_from
             changes["flink_options"] = policy.flink_options | override.flink_options
             policy = policy.model_copy(update=changes)
         return policy

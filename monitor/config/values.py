@@ -125,6 +125,18 @@ def _label_source(source: str) -> str:
     return source
 
 
+def _property_source(source: str) -> str:
+    if not re.fullmatch(r"property:\S+", source):
+        raise ValueError(f"{source!r} is not a table property; write property:NAME")
+    return source
+
+
+def _table_glob(glob: str) -> str:
+    if not glob.strip() or "," in glob:
+        raise ValueError(f"{glob!r} is not one table or glob; write a list, like [ods.orders, ods.users]")
+    return glob.strip()
+
+
 def _label_pair(pair: str) -> str:
     name, equals, value = pair.partition("=")
     if not equals:
@@ -166,6 +178,8 @@ Address = Annotated[tuple[str, int], PlainValidator(parse_address)]
 Cron = Annotated[str, AfterValidator(_cron)]
 LabelName = Annotated[str, AfterValidator(_label_name)]
 LabelSource = Annotated[str, AfterValidator(_label_source)]
+PropertySource = Annotated[str, AfterValidator(_property_source)]
+TableGlobs = Annotated[tuple[Annotated[str, AfterValidator(_table_glob)], ...], BeforeValidator(_one_or_many)]
 LabelPairs = Annotated[tuple[Annotated[str, AfterValidator(_label_pair)], ...], BeforeValidator(_one_or_many)]
 TimeOfDay = Annotated[time, PlainValidator(parse_time_of_day)]
 Strings = Annotated[tuple[str, ...], BeforeValidator(_one_or_many)]

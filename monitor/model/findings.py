@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 Severity = Literal["info", "warning", "critical"]
 RANK: Mapping[Severity, int] = {"info": 0, "warning": 1, "critical": 2}
+Priority = Literal["low", "normal", "high"]
+PRIORITY_RANK: Mapping[Priority, int] = {"low": 0, "normal": 1, "high": 2}
 
 
 class Finding(NamedTuple):
@@ -21,6 +23,13 @@ class Finding(NamedTuple):
     # Against a baseline, and for "worse" what it was there.
     change: Literal["new", "worse", "unchanged"] | None = None
     was: str | None = None
+    # The severity that its check gave, if the table's priority has changed that.
+    before_priority: Severity | None = None
+
+    @property
+    def judged_severity(self) -> Severity:
+        """The severity that says what is wrong with the data, whoever cares about it."""
+        return self.before_priority or self.severity
 
 
 class Cause(NamedTuple):

@@ -42,6 +42,10 @@ class Table:
     owner: str | None = None
     # The labels that its owner and properties give it.
     labels: Mapping[str, str] = field(default_factory=dict)
+    # What the property that `priority_from` names holds, which may be no priority at all.
+    priority: str = ""
+    # For a view, materialized or not: every `db.table` that its text may mean.
+    reads: frozenset[str] = frozenset()
     # When the Metastore's record last changed, or zero. Every load can move it, and that makes it no other table.
     changed_at: float = field(default=0.0, compare=False)
     # The file that holds its current state. Each commit moves it, and the table is still the same table.

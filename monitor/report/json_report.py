@@ -72,6 +72,7 @@ def table_record(result: TableResult, with_partitions: bool) -> dict[str, Any]:
         "stage": result.stage,
         "owner": result.owner,
         "labels": result.labels,
+        "priority": result.priority,
         "aliases": [f"{result.table.database}.{alias}" for alias in result.table.aliases],
         "timezone": str(view.zone) if view else None,
         "last_success": iso(result.last_success),
@@ -91,6 +92,8 @@ def finding_record(finding: Finding) -> dict[str, Any]:
     record = finding._asdict()
     if not finding.change:
         del record["change"], record["was"]
+    if not finding.before_priority:
+        del record["before_priority"]
     return record
 
 

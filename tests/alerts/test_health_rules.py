@@ -18,7 +18,10 @@ STALLED = [of_table() | STALL]
 def test_a_check_has_an_alert_for_each_severity_that_it_can_report(check):
     source = inspect.getsource(inspect.getmodule(check.run))
     severities = {severity for severity in ("warning", "critical") if f'"{severity}"' in source} or {"info"}
-    assert {severity for name, severity in HEALTH if name == check.name} == severities
+    assert {severity for reason in check.reasons for severity in reason.summaries} == severities
+    priorities = ("high", "normal", "low")
+    moved = {reason.severity_at(at, each) for reason in check.reasons for each in reason.summaries for at in priorities}
+    assert {severity for name, severity in HEALTH if name == check.name} == moved
 
 
 def test_only_critical_findings_page_and_of_tidiness_only_duplicate_buckets():

@@ -126,7 +126,7 @@ class MemoryTable:
         assert not any("internal error" in error for error in result.errors), result.errors
         for finding in result.findings:
             assert finding.reason in REASON_NAMES[finding.check], finding
-            assert finding.severity == "info" or finding.severity in reason_of(finding).summaries, finding
+            assert finding.severity == "info" or finding.severity in reason_of(finding).alerts, finding
         return result
 
     def findings(self, check=None, now=None):

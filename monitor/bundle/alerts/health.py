@@ -17,12 +17,12 @@ SINCE = "{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimesta
 def rules(options: Options) -> Iterator[Rule]:
     for check in CHECKS:
         for severity in SEVERITIES:
-            if any(severity in reason.summaries for reason in check.reasons):
+            if any(severity in reason.alerts for reason in check.reasons):
                 yield _rule(check, severity, options)
 
 
 def _rule(check: Check, severity: Severity, options: Options) -> Rule:
-    reasons = [reason for reason in check.reasons if severity in reason.summaries]
+    reasons = [reason for reason in check.reasons if severity in reason.alerts]
     pages = severity == "critical" and any(reason.route == "page" for reason in reasons)
     name = "Warehouse" + check.name.title().replace("-", "")
     selector = f'{{check="{check.name}", severity="{severity}"}}'
@@ -38,7 +38,7 @@ def _rule(check: Check, severity: Severity, options: Options) -> Rule:
         options.with_table_labels(f"{began}\nor {first_reported}\n  and {found}\nor floor(time() * {found})"),
         # A check has already waited before it reports, so a page waits no longer.
         "0s" if pages else "30m",
-        f"{TABLE_NAME} {_by_reason({reason.name: reason.summaries[severity] for reason in reasons})}.",
+        f"{TABLE_NAME} {_by_reason({reason.name: reason.alerts[severity] for reason in reasons})}.",
         f"{SINCE}First step: {first_step} For the cause, open the table's page or run: monitor explain {TABLE_NAME}",
         f"checks/{check.name}.md",
         answered=judged(findings, options),

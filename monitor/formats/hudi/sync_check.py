@@ -57,7 +57,9 @@ CHECK = base.Check(
     "Hudi and the Metastore disagree",
     run,
     (
-        base.Reason("unsynced-partition", {"critical": "has Hudi partitions that the Metastore lacks"}, "page"),
+        base.Reason(
+            "unsynced-partition", {"critical": "has Hudi partitions that the Metastore lacks"}, "page", lack="missing"
+        ),
         base.Reason("views-disagree", _DISAGREE, "page"),
         base.Reason("dropped-partition", _DISAGREE, "page"),
     ),

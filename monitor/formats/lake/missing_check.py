@@ -45,7 +45,7 @@ CHECK = base.Check(
     "lake-missing-file",
     "A file that the table needs has been deleted",
     run,
-    tuple(base.Reason(name, _UNREADABLE, "page", measure="files") for name in REASONS.values()),
+    tuple(base.Reason(name, _UNREADABLE, "page", measure="files", lack="missing") for name in REASONS.values()),
     needs=(_state_or_its_loss,),
     before="default-partition",
 )

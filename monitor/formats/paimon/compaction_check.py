@@ -68,7 +68,14 @@ CHECK = base.Check(
     "Compaction has fallen behind",
     run,
     (
-        base.Reason("rows-hidden", {"critical": "has rows that no reader sees"}, "page", measure="files", fix=compact),
+        base.Reason(
+            "rows-hidden",
+            {"critical": "has rows that no reader sees"},
+            "page",
+            measure="files",
+            fix=compact,
+            lack="late",
+        ),
         base.Reason("lagging", {"warning": "is behind on compaction"}, "ticket", measure="sorted_runs", fix=compact),
     ),
     needs=(base.live_files,),

@@ -6,12 +6,14 @@ from typing import Literal, NamedTuple
 from monitor.judge.fixes.planner import Fix
 from monitor.judge.view.format import Scope
 from monitor.judge.view.table import TableView
-from monitor.model.findings import Finding, Severity
+from monitor.model.findings import Finding, Priority, Severity
 
 # Returns why the check cannot judge this table, or None if it can.
 Need = Callable[[TableView], str | None]
 # What an alert says after the table's name, for each severity that raises one.
 Summaries = Mapping[Severity, str]
+# How readers come to lack data: it has not come yet, came in part, is not in its place, or was there and has gone.
+Lack = Literal["late", "short", "missing", "lost"]
 
 
 class NotJudged(NamedTuple):
@@ -34,6 +36,22 @@ class Reason(NamedTuple):
     # For a plan: the steps that mend it, or whether merging files does, in the way of the table's format.
     fix: Fix | None = None
     merges: bool = False
+    # If readers lack data. Such findings form incidents, and page on a table of high priority.
+    lack: Lack | None = None
+
+    def severity_at(self, priority: Priority, judged: Severity) -> Severity:
+        if priority == "high" and judged == "warning" and self.lack:
+            return "critical"
+        if priority == "low" and judged == "critical" and self.lack != "lost":
+            return "warning"
+        return judged
+
+    @property
+    def alerts(self) -> Summaries:
+        """`summaries`, with the severities that only a table's priority can give."""
+        priorities: tuple[Priority, ...] = ("high", "low")
+        moved = {self.severity_at(each, judged): text for judged, text in self.summaries.items() for each in priorities}
+        return {**moved, **self.summaries}
 
 
 class Check(NamedTuple):

@@ -85,8 +85,12 @@ CHECK = base.Check(
     "A load has an unusual size",
     run,
     (
-        base.Reason("small-load", {"warning": "has a load far smaller than usual"}, "page", subject="period"),
-        base.Reason("empty-load", {"warning": "has a load of only empty files"}, "page", subject="period"),
+        base.Reason(
+            "small-load", {"warning": "has a load far smaller than usual"}, "page", subject="period", lack="short"
+        ),
+        base.Reason(
+            "empty-load", {"warning": "has a load of only empty files"}, "page", subject="period", lack="short"
+        ),
         base.Reason("loaded-twice", {"warning": "has a load that seems to have run twice"}, "page", subject="period"),
     ),
     needs=(base.live_files, base.locations, base.every_partition, base.dates),

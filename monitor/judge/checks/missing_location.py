@@ -73,9 +73,9 @@ CHECK = base.Check(
     "The Metastore points at nothing",
     run,
     (
-        base.Reason("partition-missing", _MISSING, "page", fix=_drop),
+        base.Reason("partition-missing", _MISSING, "page", fix=_drop, lack="missing"),
         base.Reason("expired", {}, "ticket", fix=_drop_expired),
-        base.Reason("table-missing", _MISSING, "page"),
+        base.Reason("table-missing", _MISSING, "page", lack="missing"),
     ),
     Scope.LOCATION,
     (base.metastore,),

@@ -40,7 +40,11 @@ CHECK = base.Check(
     run,
     (
         base.Reason(
-            "value-absent", {"warning": "lacks a sub-partition that it usually has"}, "page", subject="subpartition"
+            "value-absent",
+            {"warning": "lacks a sub-partition that it usually has"},
+            "page",
+            subject="subpartition",
+            lack="short",
         ),
     ),
     needs=(base.live_files, base.locations, base.every_partition, base.dates),

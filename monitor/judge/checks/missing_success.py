@@ -51,7 +51,7 @@ CHECK = base.Check(
     "Partitions have no marker",
     run,
     (
-        base.Reason("commit-stalled", {**_STOPPED, **_UNMARKED}, "page", measure="files", fix=_mark),
+        base.Reason("commit-stalled", {**_STOPPED, **_UNMARKED}, "page", measure="files", fix=_mark, lack="late"),
         base.Reason("lost-commit", _UNMARKED, "page", measure="files", stage_of="commit-stalled", fix=_mark),
     ),
     Scope.PLAIN_FILES,

@@ -65,6 +65,10 @@ CHECK = base.Check(
     "partition-gap",
     "A period is missing",
     run,
-    (base.Reason("missing-period", {"warning": "lacks a period that it usually has"}, "page", subject="from"),),
+    (
+        base.Reason(
+            "missing-period", {"warning": "lacks a period that it usually has"}, "page", subject="from", lack="missing"
+        ),
+    ),
     needs=(base.locations, base.every_partition, base.dates),
 )

@@ -98,7 +98,11 @@ CHECK = base.Check(
     "ready-by",
     "The table is not ready at its promised time",
     run,
-    (base.Reason("not-ready", {"critical": "is not ready at its promised time"}, "page", subject="period"),),
+    (
+        base.Reason(
+            "not-ready", {"critical": "is not ready at its promised time"}, "page", subject="period", lack="late"
+        ),
+    ),
     needs=(base.live_files, base.locations, base.newest_partitions),
     is_wanted=lambda view: view.policy.ready_by is not None,
 )

@@ -70,9 +70,9 @@ CHECK = base.Check(
     "No new data is arriving",
     run,
     (
-        base.Reason("freshness", {"critical": "has missed its configured freshness"}, "page"),
-        base.Reason("stream-quiet", _QUIET, "page", subject="last_data"),
-        base.Reason("batch-late", _QUIET, "page", subject="period"),
+        base.Reason("freshness", {"critical": "has missed its configured freshness"}, "page", lack="late"),
+        base.Reason("stream-quiet", _QUIET, "page", subject="last_data", lack="late"),
+        base.Reason("batch-late", _QUIET, "page", subject="period", lack="late"),
     ),
     needs=(base.live_files, base.locations, base.newest_partitions),
 )

@@ -87,8 +87,8 @@ CHECK = base.Check(
     "Files were never finished",
     run,
     (
-        base.Reason("writer-stalled", _HIDDEN, "page", measure="files"),
-        base.Reason("compaction-stalled", _HIDDEN, "page", measure="files"),
+        base.Reason("writer-stalled", _HIDDEN, "page", measure="files", lack="late"),
+        base.Reason("compaction-stalled", _HIDDEN, "page", measure="files", lack="late"),
         base.Reason("orphaned", _ABANDONED, "page", measure="files", stage_of="writer-stalled", fix=_mend_orphans),
     ),
     Scope.PLAIN_FILES,

@@ -141,8 +141,10 @@ CHECK = base.Check(
     "Partitions are not registered",
     run,
     (
-        base.Reason("commit-stalled", _NEW, "page", measure="files", fix=_register),
-        base.Reason("lost-commit", _OLDER, "page", measure="files", stage_of="commit-stalled", fix=_register),
+        base.Reason("commit-stalled", _NEW, "page", measure="files", fix=_register, lack="late"),
+        base.Reason(
+            "lost-commit", _OLDER, "page", measure="files", stage_of="commit-stalled", fix=_register, lack="missing"
+        ),
         base.Reason("expired", {}, "ticket", fix=_register_expired),
         base.Reason("duplicate", _OLDER, "page", measure="files"),
     ),
