@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol, TypeVar, runtime_checkable
 
+from monitor.model.facts import Listing
 from monitor.storage.interface import Storage
 
 Answer = TypeVar("Answer")
@@ -19,6 +20,11 @@ class Entry(NamedTuple):
     replicas: int = 0
     # Only an fsimage marks the files that are being written.
     is_open: bool = False
+
+
+def entries_of(listing: Listing) -> list[Entry]:
+    files = [Entry(name, False, size, time) for name, size, time in zip(*listing[:3], strict=True)]
+    return files + [Entry(name, True, 0, time) for name, time in listing.directories]
 
 
 class Summary(NamedTuple):

@@ -23,13 +23,10 @@ from monitor.usage.reclaim.ledger import Surroundings
 from monitor.usage.result import Usage
 
 NOT_CLAIMED = "No directory is called unowned"
-NO_ACCOUNTS = (
-    "This source shows no owners, quotas or access times, so a read withholds nothing. A live NameNode or an fsimage "
-    "shows them."
-)
+NO_ACCOUNTS = "This source does not show owners or quotas. A live NameNode or an fsimage does."
 NO_READS = (
-    "No read is on record: the cluster seems to keep no access times (dfs.namenode.accesstime.precision), so a read "
-    "withholds nothing."
+    "No read is on record, so none withholds anything. Either this source does not show access times, or the cluster "
+    "keeps none (dfs.namenode.accesstime.precision)."
 )
 SNAPSHOT_RISK = "A snapshot keeps what it saw, so nothing of that is freed until the snapshot is deleted:"
 
@@ -88,7 +85,7 @@ def _notes(namespace: Namespace, doubt: str | None, evidence: Evidence) -> Itera
         yield f"No data is offered for removal: the metadata of {tables} could not be read, such as {unread[0]}."
     if set(namespace.owners) == {None}:
         yield NO_ACCOUNTS
-    elif not any(directory.last_read for directory in namespace.directories()):
+    if not any(directory.last_read for directory in namespace.directories()):
         yield NO_READS
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from monitor.model.errors import ReadError
-from monitor.storage.accounts import Accounts, Answer, Counted, Details, Entry, Summary
+from monitor.storage.accounts import Accounts, Answer, Counted, Details, Entry, Summary, entries_of
 from monitor.storage.interface import Storage, printable_time
 from monitor.writers.names import is_kept_open
 
@@ -72,11 +72,7 @@ def _entry(driver: Storage, path: str) -> Entry:
 
 
 def _entries(driver: Storage, path: str) -> Sequence[Entry]:
-    if isinstance(driver, Details):
-        return driver.entries(path)
-    listing = driver.list(path)
-    files = [Entry(name, False, size, time) for name, size, time in zip(*listing[:3], strict=True)]
-    return files + [Entry(name, True, 0, time) for name, time in listing.directories]
+    return driver.entries(path) if isinstance(driver, Details) else entries_of(driver.list(path))
 
 
 def _summary(driver: Storage, path: str) -> Summary | None:

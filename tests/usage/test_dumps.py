@@ -3,6 +3,8 @@
 import pytest
 
 from tests.lab import Metastore
+from tests.storage.dump.lines import oiv_line
+from tests.support.warehouse import at
 from tests.usage.lab import usage
 
 OLD = "2020-01-01 00:00"
@@ -38,3 +40,17 @@ def test_a_cut_dump_offers_nothing(flags, tmp_path, ending, reason):
     found = usage(*flags, "--listing", dump)
     assert [item["kind"] for item in found["reclaim"]] == ([] if reason else ["unowned"])
     assert not reason or [reason in item["reason"] for item in found["withheld"] if item["kind"] == "unowned"] == [True]
+
+
+def test_a_read_that_oiv_shows_withholds(tmp_path):
+    old = at("2020-01-01 00:00")
+    lines = [oiv_line("/", None, old), oiv_line("/tmp", None, old), oiv_line("/tmp/hive", None, old)]
+    for session, read in ("idle", "2020-02-01"), ("read", "2020-12-31"):
+        file = oiv_line(f"/tmp/hive/{session}/part-0", 1, old).replace("1970-01-01", read)
+        lines += [oiv_line(f"/tmp/hive/{session}", None, old), file]
+    (dump := tmp_path / "dump").write_text("".join(f"{line}\n" for line in lines))
+    found = usage("--listing", dump, "--listing-time", "2021-01-01")
+    assert [(item["path"], item["last_read"][:10]) for item in found["reclaim"]] == [
+        ("hdfs:///tmp/hive/idle", "2020-02-01")
+    ]
+    assert [item["reason"] for item in found["withheld"]] == ["it was read 24 h ago"]

@@ -19,7 +19,7 @@ _OIV_FIELDS = 12
 
 
 class Rows(NamedTuple):
-    """Columns of text, but for the last."""
+    """Columns of text, but for `is_directory`."""
 
     paths: pa.Array
     sizes: pa.Array
@@ -27,6 +27,8 @@ class Rows(NamedTuple):
     # Mode, replicas, owner and group, as `ls` prints them.
     access: pa.Array
     is_directory: pa.Array
+    # When each was last read. Only oiv prints that.
+    reads: pa.Array | None = None
 
 
 class Format(NamedTuple):
@@ -84,7 +86,7 @@ def _oiv(delimiter: str, extra_fields: int) -> Format:
         # Hadoop 2.7 prints no type letter. There, only a directory has no block size.
         has_no_letter = pc.equal(pc.binary_length(pc.ascii_rtrim(modes, "+")), len("rwxrwxrwx"))
         is_directory = pc.if_else(has_no_letter, pc.equal(block_sizes, "0"), pc.starts_with(modes, "d"))
-        return Rows(_unquoted(paths), sizes, times, access, is_directory)
+        return Rows(_unquoted(paths), sizes, times, access, is_directory, *_columns(fields, 3))
 
     def end(lines: pa.Array) -> ending.Ending:
         return ending.of_words(*_columns(pc.split_pattern(lines, delimiter, max_splits=1, reverse=True), 1))

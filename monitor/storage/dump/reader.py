@@ -81,10 +81,27 @@ class Reader:
         columns = groups["parent"], groups["is_directory"], pc.binary_join(groups["entry_list"], "/")
         for parent, is_directory, joined in zip(*(column.to_pylist() for column in columns), strict=True):
             yield self._path(parent), Part.DIRECTORIES if is_directory else Part.FILES, joined
+        if rows.reads is not None:
+            yield from self._reads(parents, names, rows, block)
         for path in rows.paths.filter(rows.is_directory).to_pylist():
             self._has_directories = True
             if not path.endswith("/"):
                 yield self._path(path), Part.ITSELF, ""
+
+    def _reads(self, parents: pa.Array, names: pa.Array, rows: Rows, block: Block) -> Iterator[Chunk]:
+        """Creating a file sets its access time too, and that is no read."""
+        was_read = pc.greater(rows.reads, rows.times)
+        if not was_read.true_count:
+            return
+        newest = self.newest  # Ages count from the newest write.
+        seconds = self._seconds(pc.filter(rows.reads, was_read), block)
+        self.newest = newest
+        entries = pc.binary_join_element_wise(names.filter(was_read), "0", seconds, "", "/")
+        table = pa.table({"parent": parents.filter(was_read), "entry": entries})
+        groups = table.group_by("parent", use_threads=False).aggregate([("entry", "list")])
+        joined = pc.binary_join(groups["entry_list"], "/").to_pylist()
+        for parent, each in zip(groups["parent"].to_pylist(), joined, strict=True):
+            yield self._path(parent), Part.READS, each
 
     def _seconds(self, times: pa.Array, block: Block) -> pa.Array:
         encoded = times.dictionary_encode()

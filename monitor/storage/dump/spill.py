@@ -2,7 +2,7 @@
 
 import posixpath
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from enum import IntEnum
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from monitor.model.errors import NoContentsError, NotFoundError, ReadError
 from monitor.model.facts import Listing
 from monitor.model.location import Location
+from monitor.storage.accounts import Entry, entries_of
 from monitor.storage.dump import access, tree
 
 OUTSIDE = "not in the listing"
@@ -25,6 +26,8 @@ class Part(IntEnum):
     INCOMPLETE = 3
     # Subdirectories that do not exist: each is the line of one whose name ends in a space, which was taken for padding.
     MISREAD = 4
+    # Files that were read after they were written, each with the time of that read.
+    READS = 5
 
 
 # A directory, and some of its entries as name/size/time/access/name/size/time/access. No name can hold a slash.
@@ -115,6 +118,13 @@ class SpilledStorage:
             [access.parse(files[name][2], False) for name in names],
             {name: access.parse(columns, True) for name, (_, _, columns) in directories.items() if columns},
         )
+
+    def entries(self, path: str) -> Sequence[Entry]:
+        listing, reads = self.list(path), _entries(self._database, path, Part.READS)
+        return [
+            entry._replace(accessed=float(reads[entry.name][1])) if entry.name in reads else entry
+            for entry in entries_of(listing)
+        ]
 
     def read(self, path: str, limit: int) -> bytes:
         raise NoContentsError("a listing has no file contents")
