@@ -6,6 +6,122 @@ groups:
   folder: Warehouse
   interval: 1m
   rules:
+  - uid: warehouse-cdf122fb
+    title: WarehouseFlinkJob (critical)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="flink-job", severity="critical"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="critical"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="flink-job", severity="critical"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="flink-job", severity="critical"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "job-cancelled" }}has a Flink job that was cancelled{{ else if eq $labels.reason "job-stopped" }}has a Flink job that was stopped and has not come back{{ else if eq $labels.reason "job-gone" }}has a Flink job that has gone{{ else if eq $labels.reason "job-not-running" }}has a Flink job that is not running{{ else if eq $labels.reason "restart-loop" }}has a Flink job that restarts in a loop{{ else if eq $labels.reason "checkpoints-off" }}has a Flink job with checkpoints off{{ else if eq $labels.reason "checkpoints-failing" }}has a Flink job whose checkpoints fail{{ else }}has a Flink job that failed{{ end }}.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Open the job''s page in Flink, which the table''s report links to. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/flink-job
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-9cfc5dc9
+    title: WarehouseFlinkJob (warning)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="flink-job", severity="warning"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="warning"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="flink-job", severity="warning"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="flink-job", severity="warning"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "job-cancelled" }}has a Flink job that was cancelled{{ else if eq $labels.reason "job-stopped" }}has a Flink job that was stopped and has not come back{{ else if eq $labels.reason "job-gone" }}has a Flink job that has gone{{ else if eq $labels.reason "job-not-running" }}has a Flink job that is not running{{ else if eq $labels.reason "job-not-found" }}has no new data, and Flink does not list its job{{ else if eq $labels.reason "restart-loop" }}has a Flink job that restarts in a loop{{ else if eq $labels.reason "checkpoints-off" }}has a Flink job with checkpoints off{{ else if eq $labels.reason "checkpoints-failing" }}has a Flink job whose checkpoints fail{{ else if eq $labels.reason "watermark-held" }}has a Flink job whose watermark is held back{{ else if eq $labels.reason "source-lag" }}has a Flink job that lags behind its source{{ else }}has a Flink job that failed{{ end }}.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Open the job''s page in Flink, which the table''s report links to. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/flink-job
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - uid: warehouse-f7393153
     title: WarehouseStuckInprogress (critical)
     condition: C

@@ -9,6 +9,80 @@ spec:
   groups:
   - name: warehouse-health
     rules:
+    - alert: WarehouseFlinkJob
+      expr: |-
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="flink-job", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseFlinkJob", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseFlinkJob", severity="critical"})
+          unless on (job, database, table) (
+            warehouse_table_scan_success == 1
+            or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="flink-job", severity="critical"}[15m]))
+          )
+          and on (job, database, table) last_over_time(warehouse_table_info[15m])
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseFlinkJob", severity="critical"})
+          unless on (job, database, table) (
+            warehouse_table_scan_success == 1
+            or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="flink-job", severity="critical"}[15m]))
+          )
+          and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+        )
+      for: 0s
+      labels:
+        severity: critical
+        route: page
+      annotations:
+        summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "job-cancelled" }}has a Flink job that was cancelled{{ else if eq $labels.reason "job-stopped" }}has a Flink job that was stopped and has not come back{{ else if eq $labels.reason "job-gone" }}has a Flink job that has gone{{ else if eq $labels.reason "job-not-running" }}has a Flink job that is not running{{ else if eq $labels.reason "restart-loop" }}has a Flink job that restarts in a loop{{ else if eq $labels.reason "checkpoints-off" }}has a Flink job with checkpoints off{{ else if eq $labels.reason "checkpoints-failing" }}has a Flink job whose checkpoints fail{{ else }}has a Flink job that failed{{ end }}.'
+        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Open the job''s page in Flink, which the table''s report links to. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/flink-job
+        table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+    - alert: WarehouseFlinkJob
+      expr: |-
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="flink-job", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseFlinkJob", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseFlinkJob", severity="warning"})
+          unless on (job, database, table) (
+            warehouse_table_scan_success == 1
+            or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="flink-job", severity="warning"}[15m]))
+          )
+          and on (job, database, table) last_over_time(warehouse_table_info[15m])
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseFlinkJob", severity="warning"})
+          unless on (job, database, table) (
+            warehouse_table_scan_success == 1
+            or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="flink-job", severity="warning"}[15m]))
+          )
+          and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+        )
+      for: 30m
+      labels:
+        severity: warning
+        route: ticket
+      annotations:
+        summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "job-cancelled" }}has a Flink job that was cancelled{{ else if eq $labels.reason "job-stopped" }}has a Flink job that was stopped and has not come back{{ else if eq $labels.reason "job-gone" }}has a Flink job that has gone{{ else if eq $labels.reason "job-not-running" }}has a Flink job that is not running{{ else if eq $labels.reason "job-not-found" }}has no new data, and Flink does not list its job{{ else if eq $labels.reason "restart-loop" }}has a Flink job that restarts in a loop{{ else if eq $labels.reason "checkpoints-off" }}has a Flink job with checkpoints off{{ else if eq $labels.reason "checkpoints-failing" }}has a Flink job whose checkpoints fail{{ else if eq $labels.reason "watermark-held" }}has a Flink job whose watermark is held back{{ else if eq $labels.reason "source-lag" }}has a Flink job that lags behind its source{{ else }}has a Flink job that failed{{ end }}.'
+        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Open the job''s page in Flink, which the table''s report links to. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/flink-job
+        table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseStuckInprogress
       expr: |-
         (

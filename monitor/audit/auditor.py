@@ -22,6 +22,7 @@ from monitor.audit.store import CommandStore, Store
 from monitor.catalog.inventory import Catalog, Inventory
 from monitor.config.policy import Policy
 from monitor.config.settings import Settings
+from monitor.flink.jobs.finder import JobFinder
 from monitor.model.errors import ReadError
 from monitor.model.metastore import Metastore
 from monitor.model.meter import Meter
@@ -54,6 +55,7 @@ class Auditor:
         cache_dir: Path | None = None,
         is_command: bool = False,
         trust: Trust = "settled",
+        jobs: JobFinder | None = None,
     ) -> None:
         """`clock` gives the moment that tables are judged at. What was known `earlier` stands until a scan.
 
@@ -75,6 +77,7 @@ class Auditor:
             self._turns, self._metastore, self.meter, self._catalog.current, self._catalog.resolve
         )
         self._now = clock
+        self._jobs = jobs or wiring.job_finder(settings, self.meter, clock)
         self.closed = False
         self._queue = TableQueue()
         self._lock = threading.Lock()
@@ -101,6 +104,8 @@ class Auditor:
         """
         started = time.monotonic()
         tables, any_due = self._claim(is_due)
+        if tables:
+            self._jobs.begin_scan(result.table for result in self._results.copy().values())
         on_progress(0, len(tables))
         unfinished = {self._enqueue(table, last, focus) for table, last in tables}
         while unfinished:
@@ -133,6 +138,7 @@ class Auditor:
         self.closed = True
         self._queue.close()
         self._turns.close()
+        self._jobs.close()
         self.pool.close()
         if self._store:
             self._store.close()
@@ -253,7 +259,8 @@ class Auditor:
             # The figures from before a restart.
             if previous and not previous.view and scanner.last and not self._is_command:
                 previous = replace(previous, view=view_of(scanner.last, policy, self.settings.zone, now))
-            result = result_of(scanner.scan(now, focus), policy, self.settings, now, previous)
+            facts = self._jobs.with_job(scanner.scan(now, focus), policy, previous.job if previous else None)
+            result = result_of(facts, policy, self.settings, now, previous)
         except TableGoneError:
             return None
         except Exception as error:  # One bad table never costs the others their results.

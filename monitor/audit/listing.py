@@ -13,6 +13,7 @@ from monitor.audit.auditor import Auditor
 from monitor.audit.known import RULEBOOK
 from monitor.audit.snapshot import Snapshot, TableResult
 from monitor.catalog.inventory import Catalog, default_filesystem
+from monitor.config.flink import FlinkSettings
 from monitor.config.settings import Settings
 from monitor.judge.checks import base
 from monitor.model.location import Location
@@ -36,6 +37,7 @@ class ListingAuditor(Auditor):
             changes = {
                 "targets": _targets(settings, self._spill.filesystem, tops),
                 "scan": scan.model_copy(update={"relist_after": 0}),
+                "flink": FlinkSettings(),  # What a job does now says nothing of the moment of a dump.
             }
             pool = Pool(self._spill, Limits(scan.workers, scan.workers, 0, scan.timeout, scan.skip_schemes), meter)
             super().__init__(settings.model_copy(update=changes), pool=pool, clock=lambda: now, meter=meter)

@@ -13,6 +13,7 @@ from monitor.config.policy import Policy
 from monitor.judge.habits.stage import Stage, stage_of
 from monitor.judge.view.table import PartitionView, TableView
 from monitor.model.findings import PRIORITY_RANK, RANK, Finding, Priority, Severity
+from monitor.model.job import Job
 from monitor.model.tables import Table
 
 # Of the scan, not of the table's health. A pending table is known, and this process has yet to read it.
@@ -55,6 +56,11 @@ class TableResult:
     @property
     def stage(self) -> Stage | None:
         return self.view.derived(stage_of) if self.view else None
+
+    @property
+    def job(self) -> Job | None:
+        """The Flink job that writes it, if Flink is asked and one matches."""
+        return self.view.job if self.view else None
 
     @property
     def owner(self) -> str | None:

@@ -1,11 +1,18 @@
 """Builds the clients that the settings describe."""
 
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
 from monitor.config.settings import Settings
+from monitor.flink.jobs.finder import JobFinder
 from monitor.model.metastore import Metastore
 from monitor.model.meter import Meter
 from monitor.storage.access import Access
 from monitor.storage.places import resolver
 from monitor.storage.workers.pool import Limits, Pool
+
+if TYPE_CHECKING:
+    from monitor.flink.rest.session import Session
 
 _HDFS_PROPERTIES = ("fs.", "dfs.", "hadoop.", "ipc.")
 
@@ -39,3 +46,22 @@ def metastore(settings: Settings, meter: Meter) -> Metastore | None:
     from monitor.catalog.metastore import ThriftMetastore  # Slow to load, and an audit of a path does without it.
 
     return ThriftMetastore(settings.metastore, settings.kerberos, meter)
+
+
+def job_finder(settings: Settings, meter: Meter, clock: Callable[[], float]) -> JobFinder:
+    if not settings.flink.is_configured:
+        return JobFinder()
+    from monitor.flink.jobs.live import LiveJobFinder  # Slow to load.
+
+    return LiveJobFinder(flink_session(settings, meter), clock)
+
+
+def flink_session(settings: Settings, meter: Meter) -> "Session":
+    from monitor.flink.rest.session import Session
+
+    def negotiate(host: str) -> str:
+        from monitor.catalog import kerberos  # It needs an extra, and so is loaded when a server asks for it.
+
+        return kerberos.spnego_token(settings.kerberos, host)
+
+    return Session(settings.flink, negotiate, meter)

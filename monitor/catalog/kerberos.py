@@ -1,5 +1,6 @@
 """Kerberos credentials, from a keytab or the user's ticket cache. Needs the `kerberos` extra."""
 
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,6 +14,8 @@ try:
     import gssapi
 except ImportError:
     raise ReadError("Kerberos needs the gssapi package: install warehouse-monitor[kerberos]") from None
+
+_SPNEGO = gssapi.OID.from_int_seq("1.3.6.1.5.5.2")
 
 
 class KerberosError(TTransportException):  # type: ignore[misc]
@@ -42,6 +45,17 @@ def ticket(login: KerberosSettings) -> tuple[str, int]:
     held = credentials(login)
     with translated():
         return str(held.name), held.lifetime
+
+
+def spnego_token(login: KerberosSettings, host: str) -> str:
+    """For one request to the HTTP service on a host."""
+    try:
+        with translated():
+            service = gssapi.Name(f"HTTP@{host}", gssapi.NameType.hostbased_service)
+            context = gssapi.SecurityContext(name=service, creds=credentials(login), mech=_SPNEGO, usage="initiate")
+            return b64encode(context.step()).decode()
+    except KerberosError as error:
+        raise ReadError(str(error)) from None
 
 
 @contextmanager

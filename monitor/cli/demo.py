@@ -23,6 +23,7 @@ def demo(output: str, with_partitions: bool, serve: bool, listen: str | None, in
     from monitor.cli import audit, logs
     from monitor.config.loader import with_flags
     from monitor.demo import warehouse
+    from monitor.demo.jobs import SampleJobs
 
     with tempfile.TemporaryDirectory(prefix="monitor-demo-") as scratch:
         folder, now = (keep or Path(scratch)).absolute(), time.time()
@@ -34,7 +35,7 @@ def demo(output: str, with_partitions: bool, serve: bool, listen: str | None, in
         except OSError as error:
             raise UsageError(f"cannot build the sample in {folder}: {error.strerror}") from None
         # Nothing writes to the sample, so it is judged as of the moment that it was built.
-        new_auditor = partial(Auditor, metastore=metastore, clock=lambda: now)
+        new_auditor = partial(Auditor, metastore=metastore, clock=lambda: now, jobs=SampleJobs(now))
         if serve:
             from monitor.daemon.service import Service
 

@@ -19,7 +19,7 @@ _INDENT = " " * 6
 @options.targets
 @options.connection
 def doctor(**flags: Any) -> None:
-    """Try the configuration, the Kerberos ticket, each Metastore and each filesystem, and say how to fix what fails.
+    """Try the configuration, the Kerberos ticket, each Metastore, filesystem and Flink, and say how to fix faults.
 
     Exits 0 if all is well, 2 on a bad configuration, and 3 if something could not be read.
     """

@@ -30,6 +30,7 @@ targets = _together(
 connection = _together(
     click.option("--config", "-c", type=click.Path(path_type=Path), metavar="FILE", help="A YAML configuration."),
     click.option("--metastore", metavar="URI[,URI]", help="thrift://HOST:9083. Default: from hive-site.xml."),
+    click.option("--flink", multiple=True, metavar="URL", help="A JobManager to ask about jobs. Can be repeated."),
     click.option("--timezone", metavar="ZONE", help="The zone of partition values. Default: this host's."),
     click.option("--log-level", type=click.Choice(["debug", "info", "warning", "error"]), help="Default: info."),
 )

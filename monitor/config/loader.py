@@ -18,6 +18,7 @@ FLAGS = {
     "exclude": ("exclude",),
     "label": ("select_labels",),
     "metastore": ("metastore", "uris"),
+    "flink": ("flink", "urls"),
     "timezone": ("defaults", "timezone"),
     "interval": ("scan", "interval"),
     "cron": ("scan", "cron"),

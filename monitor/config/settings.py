@@ -14,6 +14,7 @@ import tzlocal
 from cronsim import CronSim
 from pydantic import Field, FilePath, NonNegativeInt, PositiveInt, SecretStr, field_validator, model_validator
 
+from monitor.config.flink import FlinkSettings
 from monitor.config.globs import Globs
 from monitor.config.policy import Policy, Silence
 from monitor.config.section import Section
@@ -134,6 +135,7 @@ class Config(Section):
     hdfs: HdfsSettings = HdfsSettings()
     s3: S3Settings = S3Settings()
     kerberos: KerberosSettings = KerberosSettings()
+    flink: FlinkSettings = FlinkSettings()
     scan: ScanSettings = ScanSettings()
     web: WebSettings = WebSettings()
     metrics: MetricsSettings = MetricsSettings()

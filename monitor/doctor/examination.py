@@ -43,6 +43,10 @@ def examine(settings: Settings) -> Iterator[Outcome]:
         yield outcome
     if is_readable and (settings.tables or settings.silences):
         yield from _idle_globs(settings, answering)
+    if settings.flink.is_configured:
+        from monitor.doctor import flink  # Slow to load.
+
+        yield from flink.examine(settings, _inventory(settings, answering).tables if is_readable else [])
 
 
 def _ticket(settings: Settings) -> Iterator[Outcome]:

@@ -63,6 +63,20 @@ STORAGE = _KERBEROS | {
     "AWS Error": "Check s3.endpoint, s3.region and the keys.",
     "does not exist|no table|is a file": "Give a table's directory, or one above it.",
 }
+FLINK = _KERBEROS | {
+    "Server .* not found": "Name the server as its principal does, which is HTTP/HOST.",
+    "connection refused": "Nothing listens there. A JobManager's port is usually 8081, and a ResourceManager's 8088.",
+    "not known|name resolution|no address": "The host name does not resolve. Correct it, or this host's DNS.",
+    "no answer within": "The server is frozen or overloaded, or a firewall drops the packets. See flink.timeout.",
+    "mismatch": "Name the server as its certificate does.",
+    "certificate verify": "Set flink.ca_file to the cluster's certificates in PEM.",
+    "certificate required|disconnected|reset": "It may want https://, or a certificate in flink.cert_file.",
+    "wrong.version|record layer": "It does not use TLS. Write http://.",
+    "redirects": "List every ResourceManager under flink.yarn, by the names that they have in yarn-site.xml.",
+    "HTTP 40[13]": "It refuses this user. Only Kerberos and client certificates are supported.",
+    "HTTP 404|makes no sense": "Put a JobManager's address under flink.urls, and a ResourceManager's under flink.yarn.",
+    "no JobManager yet": "The application is starting. Try again.",
+}
 
 
 class Outcome(NamedTuple):

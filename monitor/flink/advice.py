@@ -7,6 +7,7 @@ from monitor.flink import options as flink
 from monitor.flink import stalls
 from monitor.flink.options import flink_options
 from monitor.judge.view.table import TableView
+from monitor.judge.view.writer import writer_of
 from monitor.model import text
 from monitor.model.facts import MIB
 from monitor.writers.base import Advice, AdviceOn, Settings
@@ -51,11 +52,11 @@ class StreamAdvice(AdviceOn[TableView]):
         return "uncompacted-" not in orphan
 
     def roll_settings(self, view: TableView, interval: float) -> Settings:
-        return dict.fromkeys((CHECKPOINT_INTERVAL, "DefaultRollingPolicy.withRolloverInterval"), _spelled(interval))
+        return _longer_checkpoints(view, interval) | {"DefaultRollingPolicy.withRolloverInterval": _spelled(interval)}
 
     def roll_cost(self, view: TableView, interval: float) -> str:
         options = flink_options(view.options)
-        visible_after = interval + options.delay + options.check_interval
+        visible_after = max(interval, _checkpoint_interval(view)) + options.delay + options.check_interval
         return f", about {text.duration(visible_after)} after they arrive. A failure replays more"
 
     def roll_size(self, view: TableView) -> int:
@@ -68,7 +69,7 @@ class SqlAdvice(StreamAdvice):
 
     def roll_settings(self, view: TableView, interval: float) -> Settings:
         target, options = view.policy.target_file_size, flink_options(view.options)
-        settings = {CHECKPOINT_INTERVAL: _spelled(interval)}
+        settings = _longer_checkpoints(view, interval)
         if options.rollover < interval:
             settings[flink.ROLLOVER] = _spelled(interval)
         if flink.INACTIVITY in options.given:
@@ -81,12 +82,17 @@ class SqlAdvice(StreamAdvice):
         options = flink_options(view.options)
         if average_size >= 0.8 * options.roll_size:
             return f", when it reaches the roll size of {text.size(options.roll_size)}"
+        if interval == _checkpoint_interval(view):
+            return ", which is the job's checkpoint interval"
         if interval < 0.8 * options.rollover:
             rollover = text.duration(options.rollover)
             return f". That is sooner than the rollover of {rollover}, so checkpoints are what roll them"
         return ", which is the rollover interval" if interval <= 1.25 * options.rollover else ""
 
     def caveats(self, view: TableView) -> Iterator[str]:
+        checkpoints, rolls = _checkpoint_interval(view), view.derived(writer_of).roll_interval
+        if rolls and rolls < checkpoints:
+            yield f"The job checkpoints every {text.duration(checkpoints)}, but recent files were rolled more often."
         if not view.options.given:
             yield "No sink options are known, so Flink's defaults are assumed. Give job hints as flink_options."
 
@@ -97,6 +103,15 @@ class BatchAdvice(Advice):
 
 
 ADVICE: Mapping[str, AdviceOn[TableView]] = {SQL: SqlAdvice(), DATASTREAM: StreamAdvice(), BATCH: BatchAdvice()}
+
+
+def _checkpoint_interval(view: TableView) -> float:
+    """Zero unless Flink has said."""
+    return (view.job and view.job.checkpoint_interval) or 0.0
+
+
+def _longer_checkpoints(view: TableView, interval: float) -> dict[str, str]:
+    return {CHECKPOINT_INTERVAL: _spelled(interval)} if _checkpoint_interval(view) < interval else {}
 
 
 def _spelled(interval: float) -> str:

@@ -10,10 +10,15 @@ from monitor.judge.view.unfinished import job_has_stopped, unfinished_of
 from monitor.judge.view.writer import writer_of
 from monitor.model import text
 from monitor.model.findings import Cause, Finding, with_reasons
+from monitor.model.job import RUNNING
 
 _RESTART = "Restart it from its last checkpoint, and do not delete {} first."
 _HIDES_IT = "Repairing the partitions only hides it."
 _RULE = "Flink finishes files, and commits partitions, only when a checkpoint completes."
+_ANOTHER_RUN = (
+    "Flink reports that the job is running and completes checkpoints. Either an earlier run left these files and "
+    "no rows have come since, or the rolling policy keeps them open. Check the source, and the rollover interval."
+)
 IN_ANOTHER_ZONE = f"With a TIMESTAMP_LTZ watermark, set {WATERMARK_ZONE} to the zone of the partition values."
 BY_CAUSE = {
     "extractor": "Flink's time extractor throws on these partition values; see the sink-config finding.",
@@ -26,6 +31,8 @@ BY_CAUSE = {
 
 
 def unfinished_advice(view: TableView) -> str:
+    if reported := _what_flink_reports(view):
+        return reported
     if view.derived(job_has_stopped):
         stopped = "It has begun no file in a later partition either, so the job has probably stopped."
         return f"{stopped} {_RESTART.format('these files')}"
@@ -33,6 +40,26 @@ def unfinished_advice(view: TableView) -> str:
         "Flink finishes files only when a checkpoint completes. Check that the job is running, and that its "
         "checkpoints are on (execution.checkpointing.interval) and succeeding."
     )
+
+
+def _what_flink_reports(view: TableView) -> str | None:
+    """Nobody need check a job whose state is known."""
+    job = view.job
+    if not job or view.facts.whereabouts.doubt or (job.has_ended and view.derived(unfinished_of).progress > job.since):
+        return None
+    if job.has_ended:
+        return f"Flink reports that the job has ended. {_RESTART.format('these files')}"
+    if _checkpoints_work(view):
+        return _ANOTHER_RUN
+    return f"{_RULE} Flink reports that none is completing. Leave these files where they are: a restore needs them."
+
+
+def _checkpoints_work(view: TableView) -> bool:
+    """Flink says that one has completed since the last of the waiting files was begun."""
+    job, waiting = view.job, view.derived(unfinished_of).waiting
+    if not job or job.state != RUNNING or not job.checkpoints:
+        return False
+    return job.checkpoints.last_completed > max((pile.newest for _, pile in waiting), default=view.now)
 
 
 def stall_cause(view: TableView) -> Literal["checkpoints", "extractor", "watermark", "watermark-zone", "unknown"]:
@@ -70,12 +97,17 @@ def failing_checkpoints(view: TableView, findings: Sequence[Finding]) -> Cause |
     commits = with_reasons(findings, "commit-stalled") if view.derived(stall_cause) != "watermark" else []
     symptoms = [*stuck, *with_reasons(findings, "compaction-stalled"), *commits, *_staleness(findings)]
     unfinished = view.derived(unfinished_of)
+    if _checkpoints_work(view):
+        return Cause(
+            "files-not-finished", "Checkpoints complete, but do not finish these files", "", _ANOTHER_RUN, symptoms
+        )
     if not unfinished.progress:
         fix = "Set execution.checkpointing.interval, which is off by default. If it is set, see why checkpoints fail."
         reasoning = f"The job has opened files and never finished one. {_RULE}"
         return Cause("checkpoints-off", "No checkpoint has ever completed", reasoning, fix, symptoms)
     last = f"The last file was finished {view.ago(unfinished.progress)} ago"
-    if view.derived(job_has_stopped):
+    is_running = view.job is not None and view.job.state == RUNNING
+    if view.derived(job_has_stopped) and not is_running:
         reasoning = f"{last}, and no later partition has been begun. A job whose checkpoints fail would begin them."
         fix = _RESTART.format("the in-progress files")
         return Cause("writer-stopped", "The job has probably stopped", reasoning, fix, symptoms)
@@ -87,6 +119,9 @@ def failing_checkpoints(view: TableView, findings: Sequence[Finding]) -> Cause |
     if opened - unfinished.progress > 2 * (view.derived(writer_of).usual_gap or view.policy.stall_after):
         reasoning = f"{last}, yet the job began another {view.ago(opened)} ago. {_RULE}"
         return Cause("checkpoints-failing", "Checkpoints are failing", reasoning, fix, symptoms)
+    if is_running:
+        reasoning = f"{last}, and Flink reports that the job is running. {_RULE}"
+        return Cause("checkpoints-failing", "No checkpoint has completed since", reasoning, fix, symptoms)
     reasoning = f"{last}. {_RULE} Until the next partition is due, a job that has stopped looks the same."
     title = "Checkpoints are failing, or the job has stopped"
     return Cause("checkpoints-failing", title, reasoning, f"Check that the job is running. {fix}", symptoms)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from monitor.model.access import Access
+from monitor.model.job import NOT_ASKED, Whereabouts
 from monitor.model.location import Location
 from monitor.model.tables import Table
 
@@ -204,3 +205,5 @@ class TableFacts:
     on_disk: bool = False
     # The writer that keeps a log of its files in the table.
     logged_by: str | None = None
+    # What an engine says of the job that writes it. It is added after the scan, and never cached.
+    whereabouts: Whereabouts = NOT_ASKED

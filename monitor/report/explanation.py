@@ -16,7 +16,7 @@ from monitor.judge.view.table import TableView
 from monitor.model import text
 from monitor.model.findings import Cause
 from monitor.report import digest
-from monitor.report.terminal import STYLES, paragraph, partition_list
+from monitor.report.terminal import STYLES, job_lines, paragraph, partition_list
 
 VERDICTS = {
     "dormant": "Nothing is being written: the table is dormant.",
@@ -32,6 +32,7 @@ def render(table: TableResult, view: TableView, explanation: Explanation) -> Ite
     yield paragraph(digest.figures(table), "dim", indent=2)
     if ownership := digest.ownership(table):
         yield paragraph(ownership, "dim", indent=2)
+    yield from job_lines(table)
     yield ""
     yield _profile(view, explanation)
 

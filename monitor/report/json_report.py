@@ -10,6 +10,7 @@ from monitor.judge.fixes.targets import Withheld
 from monitor.judge.view.table import PartitionView
 from monitor.model.facts import SIZE_CLASSES
 from monitor.model.findings import Finding
+from monitor.model.job import Job
 from monitor.model.text import INVALID_UTF8, printable
 from monitor.report.digest import change_counts
 
@@ -72,6 +73,7 @@ def table_record(result: TableResult, with_partitions: bool) -> dict[str, Any]:
         "stage": result.stage,
         "owner": result.owner,
         "labels": result.labels,
+        "job": result.job and job_record(result.job),
         "priority": result.priority,
         "aliases": [f"{result.table.database}.{alias}" for alias in result.table.aliases],
         "timezone": str(view.zone) if view else None,
@@ -86,6 +88,21 @@ def table_record(result: TableResult, with_partitions: bool) -> dict[str, Any]:
     if with_partitions:
         record["partition_details"] = [partition_record(result, each) for each in result.partitions]
     return record
+
+
+def job_record(job: Job) -> dict[str, Any]:
+    return {
+        "id": job.id,
+        "name": job.name,
+        "state": job.state,
+        "url": job.url,
+        "application": job.application,
+        "started": iso(job.started),
+        "state_since": iso(job.since),
+        "parallelism": job.parallelism,
+        "checkpoint_interval_seconds": job.checkpoint_interval,
+        "last_checkpoint": iso(job.checkpoints.last_completed) if job.checkpoints else None,
+    }
 
 
 def finding_record(finding: Finding) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from monitor.judge.view.table import TableView
 from monitor.model.findings import Finding
 
 # Evidence that holds the moment at which something should have happened, or last did.
-MOMENTS = ("due", "expected", "last_data", "committed")
+MOMENTS = ("due", "expected", "last_data", "committed", "since")
 AGE = "oldest_age_seconds"
 
 

@@ -11,6 +11,7 @@ from monitor.audit.snapshot import Snapshot, TableResult
 from monitor.model.findings import Finding
 from monitor.model.text import count, printable
 from monitor.report import digest, triage
+from monitor.report.job import job_line
 
 STYLES = {
     "critical": "bold red",
@@ -33,6 +34,10 @@ class _Console(Console):
         raise BrokenPipeError  # rich would exit with 1, which means findings.
 
 
+class Unbroken(Text):
+    """A line that is printed whole, however long, so that it can be copied."""
+
+
 def open_console(stderr: bool = False) -> Console:
     """Markup, emoji codes and highlighting are off, since names are untrusted."""
     console = _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
@@ -43,6 +48,9 @@ def open_console(stderr: bool = False) -> Console:
 def show(console: Console, parts: Iterator[RenderableType]) -> None:
     """Print without the spaces that pad each line to the full width."""
     for part in parts:
+        if isinstance(part, Unbroken):
+            console.print(part, soft_wrap=True)
+            continue
         for segments in console.render_lines(part, pad=False):
             line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
             line.rstrip()
@@ -119,6 +127,7 @@ def findings_of(table: TableResult, findings: Sequence[Finding]) -> Iterator[Ren
     yield paragraph(digest.figures(table), "dim", indent=2)
     if ownership := digest.ownership(table):
         yield paragraph(ownership, "dim", indent=2)
+    yield from job_lines(table)
     advised = set()
     for group in digest.group_findings(findings):
         lead = group.lead
@@ -141,6 +150,13 @@ def findings_of(table: TableResult, findings: Sequence[Finding]) -> Iterator[Ren
         if lead.advice not in advised:
             advised.add(lead.advice)
             yield _hanging(Text("Fix: ".rjust(INDENT), "green"), Text(printable(lead.advice)))
+
+
+def job_lines(table: TableResult) -> Iterator[RenderableType]:
+    if table.job:
+        yield paragraph(f"Flink job {job_line(table.job)}", "dim", indent=2)
+        if table.job.url:
+            yield Unbroken(f"  {table.job.url}", "dim")
 
 
 def partition_list(table: TableResult, newest: int) -> RenderableType:

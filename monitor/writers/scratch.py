@@ -13,7 +13,8 @@ SESSIONS = Scratch(
 )
 JOB_FILES = Scratch(
     "job staging files",
-    "A running job that keeps no event log here needs its files to restart. Check `yarn application -list` first.",
+    "A running job needs its files to restart. With flink.yarn set, those of running applications are withheld. "
+    "Without it, check `yarn application -list` first.",
 )
 HISTORY = Scratch(
     "job history and logs",
@@ -39,7 +40,7 @@ PROPERTIES = {
 LASTING_NAMES = frozenset({"done", "done_intermediate", "logs", "logs-tfile", "logs-ifile", "_resultscache_"})
 
 _JOB = r"(eventlog_v2_)?(application|job)_\d{10,}_\d+.*|hive_\d{4}-\d\d-\d\d_.*"
-_APPLICATION = re.compile(r"application_\d{10,}_\d+")
+_APPLICATION = re.compile(r"(?:application|job)(_\d{10,}_\d+)")
 _ONE_JOB = re.compile(rf"{_JOB}|[0-9a-f]{{8}}(-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}}.*")
 _NEVER_A_TABLE = re.compile(rf"{_JOB}|savepoint-[0-9a-f]{{6}}-[0-9a-f]{{12}}|chk-\d+|rdd-\d+|_tmp_space\.db")
 _WAREHOUSE = re.compile(r"(warehouse|(?<!_tmp_space)\.db)(/|$)")
@@ -69,9 +70,9 @@ def is_one_job(name: str) -> bool:
 
 
 def application_in(name: str) -> str | None:
-    """The YARN application that a staging folder, a log or an event log is named after."""
+    """The YARN application that a staging folder or a log is named after. A MapReduce job has its number."""
     match = _APPLICATION.search(name)
-    return match[0] if match else None
+    return f"application{match[1]}" if match else None
 
 
 def holds_no_table(path: str, asked_for: str = "/") -> bool:

@@ -1,5 +1,6 @@
 """A Hudi table is judged by its timeline, and mended only by its own services."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from monitor.formats.hudi import procedures, sync_check, timeline_check
@@ -14,6 +15,7 @@ from monitor.judge.view.format import Scope
 from monitor.judge.view.table import PartitionView, TableView
 from monitor.model.findings import Finding
 from monitor.model.metric import Graph, Metric
+from monitor.model.tables import Table
 
 # Before 0.12, Hudi called its null partition `default`.
 FIRST_VERSION_WITH_HIVE_NULLS = 5
@@ -59,6 +61,12 @@ class HudiJudge(Judge):
     def writer_title(self, view: TableView) -> str | None:
         timeline = timeline_of(view.facts)
         return f"Hudi, {'merge-on-read' if timeline.merge_on_read else 'copy-on-write'}" if timeline else None
+
+    def flink_operator(self, table: Table) -> re.Pattern[str]:
+        """Such as `stream_write: ods.orders`. Some releases leave the database out, or give the table's path."""
+        name = rf"(?:(?:{re.escape(table.database)}|default_database)\.)?{re.escape(table.name)}"
+        path = rf"|\S*{re.escape(table.location.path)}/?" if table.location else ""
+        return re.compile(rf"_write: (?:{name}{path})(?![\w./-])", re.IGNORECASE)
 
     def null_names(self, view: TableView) -> Sequence[str]:
         timeline = timeline_of(view.facts)

@@ -39,6 +39,7 @@ def describe(metadata: Metadata, version: str, versions: int, manifests: Sequenc
             min_snapshots=number(properties, "history.expire.min-snapshots-to-keep", 1),
             flink_restores_from=_flink_restores_from(lineage),
             distribution_mode=properties.get("write.distribution-mode"),
+            flink_job=next((each.flink_job for each in lineage if each.flink_job), None),
         ),
         orphan_age=ORPHAN_AGE,
         # An expiry is a commit with no snapshot, and it deletes its files only afterwards.

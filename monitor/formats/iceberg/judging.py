@@ -8,9 +8,11 @@ from monitor.formats.lake.judging import LakeJudge
 from monitor.formats.lake.maintenance import namesake_risk
 from monitor.formats.lake.metadata_check import finding, many_manifests
 from monitor.formats.lake.remedies import Filter, Statement, description_of, quoted_condition
+from monitor.formats.lake.state import state_of
 from monitor.judge.forecast.changes import Change
 from monitor.judge.forecast.workload import Forecast
 from monitor.judge.view.table import TableView
+from monitor.model.facts import TableFacts
 from monitor.model.findings import Finding
 
 DELETE_AFTER_COMMIT = "write.metadata.delete-after-commit.enabled"
@@ -32,6 +34,10 @@ class IcebergJudge(LakeJudge):
         "Failed writes leave these. `monitor plan` prints a dry run of remove_orphan_files, if no other table uses "
         "these files. Removal cannot be undone."
     )
+
+    def flink_job_id(self, facts: TableFacts) -> str | None:
+        description = state_of(facts).description
+        return own(description).flink_job if description else None
 
     def property_changes(self, view: TableView, compacted: Forecast) -> Iterator[Change]:
         table = own(description_of(view))

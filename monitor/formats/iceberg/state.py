@@ -17,6 +17,8 @@ class Iceberg(NamedTuple):
     # The oldest commit that a Flink job may look for when it is restored. None if Flink has made none.
     flink_restores_from: float | None
     distribution_mode: str | None
+    # The job of the latest commit that Flink made.
+    flink_job: str | None = None
 
 
 def own(description: Description) -> Iceberg:

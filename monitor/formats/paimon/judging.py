@@ -1,5 +1,6 @@
 """Paimon's advice, and the Spark procedures that maintain its tables."""
 
+import re
 from collections.abc import Iterator
 
 from monitor.formats.lake.judging import LakeJudge
@@ -16,6 +17,7 @@ from monitor.judge.view.table import PartitionView, TableView
 from monitor.model.facts import MIB
 from monitor.model.findings import Finding
 from monitor.model.metric import Graph, Metric
+from monitor.model.tables import Table
 
 # The defaults of manifest.target-file-size and manifest.merge-min-count.
 MANIFEST_TARGET_SIZE = 8 * MIB
@@ -50,6 +52,11 @@ class PaimonJudge(LakeJudge):
         "Failed writes and rollbacks leave these. `monitor plan` prints a dry run of remove_orphan_files, if no other "
         "table uses these files. Removal cannot be undone."
     )
+
+    def flink_operator(self, table: Table) -> re.Pattern[str]:
+        return re.compile(
+            rf"(?:Writer|Global Committer)(?:\(write-only\))? : {re.escape(table.name)}(?![\w$.-])", re.IGNORECASE
+        )
 
     def obstacles(self, view: TableView, partition: PartitionView) -> Iterator[str]:
         yield from super().obstacles(view, partition)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from monitor.judge.fixes.planner import Fix
 from monitor.judge.view.format import Scope
 from monitor.judge.view.table import TableView
-from monitor.model.findings import Finding, Priority, Severity
+from monitor.model.findings import Cause, Finding, Priority, Severity
 
 # Returns why the check cannot judge this table, or None if it can.
 Need = Callable[[TableView], str | None]
@@ -66,6 +66,8 @@ class Check(NamedTuple):
     is_wanted: Callable[[TableView], bool] = lambda _: True
     # For the check of a format: the general check that it comes before in reports.
     before: str = "small-files"
+    # For a check that knows why others fire. It takes every finding, and returns the cause of those that it explains.
+    story: Callable[[TableView, Sequence[Finding]], Cause | None] | None = None
 
 
 def metastore(view: TableView) -> str | None:

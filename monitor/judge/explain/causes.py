@@ -11,7 +11,9 @@ from monitor.model.findings import RANK, Cause, Finding, with_reasons
 def causes_of(view: TableView, findings: Sequence[Finding], rulebook: Rulebook) -> list[Cause]:
     """Worst first, and hidden data before untidiness. Each finding is in exactly one."""
     causes = []
-    for story in (*view.derived(stall_advice_of).stories, _stalled_writer, _stalled_commits, _restart, _lost_commit):
+    known = [check.story for check in rulebook.checks if check.story]
+    inferred = view.derived(stall_advice_of).stories
+    for story in (*known, *inferred, _stalled_writer, _stalled_commits, _restart, _lost_commit):
         if cause := story(view, findings):
             causes.append(cause)
             told = set(map(id, cause.findings))

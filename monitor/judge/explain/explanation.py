@@ -122,6 +122,6 @@ def _stream_caveats(view: TableView, writer: WriterProfile) -> Iterator[str]:
         yield "No task has finished two files in one partition, so the roll interval is unknown."
     elif files < ENOUGH_ROLLS * subtasks:
         yield f"The roll interval rests on only {text.count(files, 'file')}."
-    if writer.compacts:
+    if writer.compacts and not (view.job and view.job.parallelism):
         yield "Merged files do not show the parallelism, and the few still open may understate it."
     yield from view.derived(advice_of).caveats(view)

@@ -1,11 +1,13 @@
 """What a view needs to know of its table's format."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from monitor.config.policy import Policy
 from monitor.model.facts import Pile, TableFacts
+from monitor.model.tables import Table
 
 if TYPE_CHECKING:
     from monitor.judge.view.table import PartitionView, TableView
@@ -45,6 +47,14 @@ class Format:
         return policy
 
     def writer_title(self, view: "TableView") -> str | None:
+        return None
+
+    def flink_job_id(self, facts: TableFacts) -> str | None:
+        """The id of the Flink job that made its latest commit, where commits record that."""
+        return None
+
+    def flink_operator(self, table: Table) -> re.Pattern[str] | None:
+        """Fits the name of its Flink sink's operator, where that names the table."""
         return None
 
     def null_names(self, view: "TableView") -> Sequence[str]:

@@ -15,6 +15,7 @@ from monitor.model import text
 from monitor.model.commit_options import CommitOptions
 from monitor.model.facts import Contents, Partition, TableFacts
 from monitor.model.findings import Severity
+from monitor.model.job import Job
 from monitor.model.partition_time import Period
 from monitor.model.partitions import NULL_NAMES, values_of
 from monitor.writers.base import AdviceOn, Writer
@@ -107,6 +108,10 @@ class TableView:
     def now(self) -> float:
         self._memo.note_the_moment()
         return self._now
+
+    @property
+    def job(self) -> Job | None:
+        return self.facts.whereabouts.job
 
     @property
     def seen_active(self) -> float:

@@ -1,7 +1,7 @@
 """Who writes a table, how fast, and when it last made progress."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from operator import attrgetter
 from statistics import median
@@ -15,6 +15,10 @@ from monitor.writers.names import finished_name, holder_of, trace_of
 
 RECENT_PARTITIONS = 24
 MIN_GAPS = 3
+# Intervals that differ by no more than this share are the same.
+SAME_PACE = 0.25
+# A file of these formats cannot be resumed, so each checkpoint finishes it.
+ROLLED_AT_CHECKPOINTS = ("parquet", "orc")
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ def writer_of(view: TableView) -> WriterProfile:
     sample = this_run if _roll_interval(this_run) else recent
     roll_interval = _roll_interval(sample)
     running = [latest, *_traces(this_run), *(trace for trace in begun if _run_of(trace) == _run_of(latest))]
-    return WriterProfile(
+    profile = WriterProfile(
         kind=latest.kind,
         parallelism=max((trace.parallelism for trace in running if trace.parallelism), default=None),
         roll_interval=roll_interval,
@@ -64,6 +68,25 @@ def writer_of(view: TableView) -> WriterProfile:
         sample=sample,
         is_steady=steady_gap is not None,
     )
+    return _with_the_jobs_settings(view, profile)
+
+
+def _with_the_jobs_settings(view: TableView, writer: WriterProfile) -> WriterProfile:
+    """What the job says of itself replaces what its files suggest, unless they show that something else rolls them."""
+    job = view.job
+    if not job or job.has_ended or not writer.rolls_files:
+        return writer
+    writer = replace(writer, parallelism=job.parallelism or writer.parallelism)
+    if not (interval := job.checkpoint_interval):
+        return writer
+    if writer.roll_interval:
+        rolls_at_checkpoints = abs(writer.roll_interval / interval - 1) <= SAME_PACE
+    else:
+        rolls_at_checkpoints = writer.compacts or view.table.file_format in ROLLED_AT_CHECKPOINTS
+    if rolls_at_checkpoints:
+        writer = replace(writer, roll_interval=interval, usual_gap=writer.usual_gap or interval)
+    # No file is finished between two checkpoints.
+    return replace(writer, usual_gap=writer.usual_gap and max(writer.usual_gap, interval))
 
 
 def advice_of(view: TableView) -> AdviceOn[TableView]:

@@ -10,6 +10,7 @@ from monitor.model.text import printable
 from monitor.report import digest
 from monitor.report.html.advice import advice_for
 from monitor.report.html.partition_map import STATES, Cell, PartitionMap, map_of
+from monitor.report.job import job_line
 from monitor.report.onset import first_sign
 
 # For the worst tables, and for the rest.
@@ -43,6 +44,7 @@ def table_data(table: TableResult, with_partitions: bool, in_depth: bool) -> dic
         "sizes": totals and totals.size_counts,
         "cautions": [printable(line) for line in _cautions(table)],
         "facts": {name: printable(value) for name, value in _facts(table).items() if value},
+        "job": table.job and {"line": job_line(table.job), "url": table.job.url},
         "groups": [_group(table, group, examples) for group in digest.group_findings(table.findings)],
         "explanation": advice_for(table, in_depth),
         "fixed": [printable(group.title) for group in digest.group_findings(table.fixed)],

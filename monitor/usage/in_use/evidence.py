@@ -19,6 +19,7 @@ from monitor.storage.workers.pool import Pool
 from monitor.usage.in_use import Uses
 from monitor.usage.in_use.activity import Activity
 from monitor.usage.in_use.checkpoints import borrowed_state
+from monitor.usage.in_use.jobs import running_jobs
 from monitor.usage.in_use.on_disk import formats_on_disk
 from monitor.usage.in_use.users import Users
 from monitor.usage.locations import Locations
@@ -83,7 +84,8 @@ def gather(
     known = replace(locations, holdings=locations.holdings | holdings, references=references)
     opened = {place.child(each) for place, name in on_disk.items() for each in formats.reader(name).opened_directories}
     activity = Activity(sources.listings, namespace, now, opened)
-    return Evidence(Uses(Users(known, unread, sources.cut_short), activity, resolve), unregistered, unread)
+    jobs = running_jobs(settings, namespace, results)
+    return Evidence(Uses(Users(known, unread, sources.cut_short), activity, resolve, jobs), unregistered, unread)
 
 
 def estimate(locations: Locations, resolve: Resolve) -> Evidence:

@@ -1,5 +1,6 @@
 """Flink's SQL and DataStream sinks. Their options and advice are in `monitor.flink`."""
 
+import re
 from dataclasses import replace
 
 from monitor.writers.base import Writer
@@ -30,3 +31,8 @@ WRITERS = (
         staging_directory=r"\.staging_",
     ),
 )
+
+
+def is_flinks_own(name: str) -> bool:
+    """Whether a file is one that a streaming sink has begun, or has yet to merge."""
+    return re.match(f"{_SQL.unfinished}|{_SQL.unmerged}", name) is not None

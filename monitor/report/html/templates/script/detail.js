@@ -68,6 +68,11 @@ function remedies({ changes, caveats, fixes }) {
   ];
 }
 
+function jobLink({ line, url }) {
+  if (!url) return line;
+  return Object.assign(make("a", line), { href: url, rel: "noreferrer" });
+}
+
 // A brief detail has no pictures, statements or facts. It is what is printed for a table that is not open.
 function detail(table, isBrief) {
   const advised = new Set(isBrief ? [] : table.explanation?.causes.map((each) => each.fix));
@@ -78,6 +83,7 @@ function detail(table, isBrief) {
   });
   const cautions = table.cautions.length && make("ul.notice.unknown", table.cautions.map((line) => make("li", line)));
   const facts = { "Last read in full": table.read ? timeOf(table.read) : "not yet", ...table.facts };
+  if (table.job) facts["Flink job"] = jobLink(table.job);
   const content = isBrief ? make("div.panels.brief", make("div", cautions, groups)) : make(
     "div.panels",
     make(

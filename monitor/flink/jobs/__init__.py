@@ -1,0 +1,1 @@
+"""Which job writes a table, and what is wrong with it."""
