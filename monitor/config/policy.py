@@ -12,6 +12,7 @@ from monitor.config.spelling import suggestion
 from monitor.config.values import (
     DataAge,
     Duration,
+    Holidays,
     LabelName,
     LabelSource,
     LeftoverAge,
@@ -71,6 +72,7 @@ class Policy(Section):
 
     freshness: Period | None = None
     ready_by: TimeOfDay | None = None
+    holidays: Holidays = ()
     min_load_ratio: float = Field(default=0.1, ge=0, lt=1)
     batch_grace: Duration = 2 * HOUR
     leftover_after: LeftoverAge = DAY

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from cronsim import CronSim, CronSimError
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
+from monitor.config.holidays import parse_holiday
 from monitor.config.spelling import suggestion
 from monitor.model.text import DAY, HOUR, MINUTE, duration
 
@@ -182,5 +183,6 @@ PropertySource = Annotated[str, AfterValidator(_property_source)]
 TableGlobs = Annotated[tuple[Annotated[str, AfterValidator(_table_glob)], ...], BeforeValidator(_one_or_many)]
 LabelPairs = Annotated[tuple[Annotated[str, AfterValidator(_label_pair)], ...], BeforeValidator(_one_or_many)]
 TimeOfDay = Annotated[time, PlainValidator(parse_time_of_day)]
+Holidays = Annotated[tuple[Annotated[str, BeforeValidator(parse_holiday)], ...], BeforeValidator(_comma_list)]
 Strings = Annotated[tuple[str, ...], BeforeValidator(_one_or_many)]
 MetastoreUris = Annotated[tuple[Annotated[str, AfterValidator(parse_metastore_uri)], ...], BeforeValidator(_comma_list)]

@@ -6,10 +6,12 @@ from itertools import pairwise
 from operator import attrgetter
 
 from monitor.model.facts import SIZE_BOUNDS, Contents, Duplicates, File, Pile
-from monitor.model.text import MINUTE
+from monitor.model.text import DAY, MINUTE
 
 SHORTEST_PAUSE = 10 * MINUTE
 MAX_PAUSES = 31
+# A directory that is written for days also keeps its latest pauses, which show when it is loaded.
+LATEST_PAUSES = 96
 
 Span = tuple[float, float]
 
@@ -106,6 +108,7 @@ def _size_since(contents: Contents, time: float) -> int:
 
 
 def _longest(pauses: list[Span]) -> tuple[Span, ...]:
-    if len(pauses) > MAX_PAUSES:
-        pauses = sorted(sorted(pauses, key=lambda pause: pause[0] - pause[1])[:MAX_PAUSES])
-    return tuple(pauses)
+    if len(pauses) <= MAX_PAUSES:
+        return tuple(pauses)
+    latest = pauses[-LATEST_PAUSES:] if pauses[-1][1] - pauses[0][0] > 2 * DAY else []
+    return tuple(sorted({*sorted(pauses, key=lambda pause: pause[0] - pause[1])[:MAX_PAUSES], *latest}))

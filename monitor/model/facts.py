@@ -207,3 +207,5 @@ class TableFacts:
     logged_by: str | None = None
     # What an engine says of the job that writes it. It is added after the scan, and never cached.
     whereabouts: Whereabouts = NOT_ASKED
+    # The time and bytes of each earlier load that has been overwritten since, which only history knows. Oldest first.
+    overwritten: tuple[tuple[float, int], ...] = ()

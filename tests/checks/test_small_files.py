@@ -33,10 +33,13 @@ def test_years_of_a_few_small_files_are_only_a_remark(warehouse):
     assert nightly_table(warehouse, range(1, 25), name="dwd.fewer", files=5, size=MIB).verdicts(CHECK) == []
 
 
-def test_a_table_threshold_that_someone_has_set_keeps_its_meaning(warehouse):
-    warehouse.configure(defaults={"min_removable_per_table": 100})
+@pytest.mark.parametrize(
+    ("settings", "severity"), [({"min_removable_per_table": 100}, "info"), ({"min_removable_per_day": 4}, "critical")]
+)
+def test_typing_a_default_changes_nothing_and_a_daily_threshold_asks_for_slow_debt(warehouse, settings, severity):
+    warehouse.configure(defaults=settings)
     table = nightly_table(warehouse, range(1, 26), files=5, size=MIB)
-    assert table.verdicts(CHECK) == [("low-average", "critical", None)]
+    assert table.verdicts(CHECK) == [("low-average", severity, None)]
 
 
 @pytest.mark.parametrize(("files", "severity"), [(5, "info"), (6, "critical")])

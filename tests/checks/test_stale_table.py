@@ -66,7 +66,7 @@ def test_a_batch_that_skips_weekends(warehouse):
 
 
 @pytest.mark.parametrize("days", [[5], [5, 6], [5, 9, 17, 18, 30, 44]])
-def test_a_table_with_no_rhythm_is_never_late(warehouse, days):
+def test_a_table_with_too_few_loads_to_show_a_rhythm_is_never_late(warehouse, days):
     result = nightly_table(warehouse, days).audit()
     assert (result.findings, "no regular habit" in result.not_run[CHECK]) == ([], True)
 
@@ -110,9 +110,10 @@ def test_a_stray_future_date_is_not_the_newest_load(warehouse):
     assert table.verdicts(CHECK) == [("batch-late", "warning", None)]
 
 
-def test_a_history_after_that_someone_has_set_still_ages_it(warehouse):
-    warehouse.configure(defaults={"history_after": "3d"})
-    assert nightly_table(warehouse, range(6, 20)).verdicts(CHECK) == [("batch-late", "info", None)]
+@pytest.mark.parametrize("settings", [{}, {"history_after": "7d"}, {"history_after": "3d"}])
+def test_a_stop_does_not_become_history_whether_or_not_the_setting_is_typed(warehouse, settings):
+    warehouse.configure(defaults=settings)
+    assert nightly_table(warehouse, range(12, 26)).verdicts(CHECK) == [("batch-late", "warning", None)]
 
 
 def test_an_overwritten_table_is_not_judged_and_says_what_to_set(warehouse):
@@ -183,9 +184,10 @@ def test_fridays_data_may_always_wait_for_monday(warehouse):
     assert table.verdicts(CHECK, at("2026-05-18 05:00")) == [("batch-late", "warning", None)]
 
 
-def test_loads_on_most_days_but_with_no_pattern_are_no_habit(warehouse):
-    days = [back for back in range(4, 40) if back % 3]
-    assert "no regular habit" in nightly_table(warehouse, days).audit().not_run[CHECK]
+def test_loads_on_most_days_but_with_no_pattern_get_a_wide_bound(warehouse):
+    table = nightly_table(warehouse, [back for back in range(4, 40) if back % 3])
+    assert table.verdicts(CHECK) == []
+    assert table.verdicts(CHECK, NOON + 7 * DAY) == [("batch-late", "warning", None)]
 
 
 def test_the_newest_loads_show_the_habit_where_older_ones_were_compacted(warehouse):

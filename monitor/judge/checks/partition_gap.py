@@ -1,19 +1,18 @@
 """A period that is absent from an otherwise regular series."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import groupby
 
 from monitor.judge.checks import base
 from monitor.judge.habits.series import Series, series_of
+from monitor.judge.habits.stage import running_since
 from monitor.judge.view.table import TableView
 from monitor.model import text
 from monitor.model.findings import Finding
 
 MIN_PERIODS = 5
-PERIODS_PER_GAP = 8
-# With no other day to compare, a longer hole may be a night.
-LONGEST_UNCOMPARED_GAP = 2
+RECENT_PERIODS = 32
 ADVICE = "Find out whether the job missed this period or the source had no data, and backfill it if needed."
 
 
@@ -22,13 +21,18 @@ def run(view: TableView) -> Iterator[Finding]:
     if not series or len(series.present) < MIN_PERIODS:
         return
     gaps = list(_gaps(series))
-    if not gaps or len(gaps) > max(1, len(series.present) // PERIODS_PER_GAP) or _comes_at_random(series):
+    if not gaps or _comes_at_random(series):
         return
     spelling = "%Y-%m-%d" if series.step.days else "%Y-%m-%d %H:%M"
     for before, gap, after in gaps:
         # Loads can land out of order, and one stray old partition is no series.
         followed_at = series.present[after].first_write
         if view.now - followed_at < view.policy.quiet_period or (before == series.first and len(gap) > 2):
+            continue
+        # A backfill that is running has written the period before the gap, and is on its way through it.
+        if running_since(view) and view.now - series.present[before].contents.last_write < view.policy.batch_grace:
+            continue
+        if running_since(view) and any(_is_staged(view, each) for each in gap):
             continue
         first, last = gap[0].strftime(spelling), gap[-1].strftime(spelling)
         yield Finding(
@@ -42,23 +46,28 @@ def run(view: TableView) -> Iterator[Finding]:
         )
 
 
+def _is_staged(view: TableView, start: datetime) -> bool:
+    """An overwrite empties the period's directory, or stages its files in it."""
+    paths = [
+        *(each.path for each in view.facts.leftovers),
+        *(each.path for each in view.dated if not each.contents.files),
+    ]
+    return any(period and period.start == start for period in map(view.period_of, paths))
+
+
 def _comes_at_random(series: Series) -> bool:
     """An irregular table can have one weekday filled by chance, but many of its loads fit no pattern."""
-    recent = sorted(series.present)[-4 * PERIODS_PER_GAP :]
+    recent = sorted(series.present)[-RECENT_PERIODS:]
     return 3 * sum(series.is_usual(slot) is False for slot in recent) > len(recent)
 
 
 def _gaps(series: Series) -> Iterator[tuple[datetime, list[datetime], datetime]]:
-    """Each run of absent periods that the table usually has, with the present ones on either side."""
-    present = None
-    for _, run in groupby(enumerate(series.absent()), key=lambda item: item[1] - item[0] * series.step):
-        slots = [slot for _, slot in run]
-        verdicts = [series.is_usual(slot) for slot in slots]
-        short = len(slots) <= LONGEST_UNCOMPARED_GAP
-        if gap := [slot for slot, usual in zip(slots, verdicts, strict=True) if usual or (usual is None and short)]:
-            present = present or sorted(series.present)
-            after = next(position for position, slot in enumerate(present) if slot > gap[-1])
-            yield present[after - 1], gap, present[after]
+    """Each hole where the table is nearly always there, with the present periods on either side."""
+    present = sorted(series.present)
+    for hole in series.holes:
+        if any(map(series.is_dependable, hole)):
+            after = bisect(present, hole[-1])
+            yield present[after - 1], hole, present[after]
 
 
 CHECK = base.Check(

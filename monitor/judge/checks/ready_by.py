@@ -6,9 +6,10 @@ from functools import partial
 
 from monitor.judge.checks import base
 from monitor.judge.habits import readiness
-from monitor.judge.habits.arrivals import last_data, period_length
-from monitor.judge.habits.habit import habit_of
+from monitor.judge.habits.arrivals import last_data, pace_of, period_length
+from monitor.judge.habits.habit import Habit, habit_of_periods
 from monitor.judge.habits.loads import label_of, loads_of
+from monitor.judge.habits.peers import Calendar
 from monitor.judge.habits.series import series_of
 from monitor.judge.view.table import TableView
 from monitor.judge.view.writer import writer_of
@@ -43,6 +44,9 @@ def run(view: TableView) -> Iterator[Finding]:
 def _undated(view: TableView, promised: time, spelled: str) -> Iterator[Finding]:
     deadline = _on_day_of(view, view.now, promised)
     deadline = deadline if deadline <= view.now else _on_day_of(view, view.now - DAY, promised)
+    calendar = Calendar(view.zone, view.policy.holidays)
+    if calendar.is_holiday(calendar.slot(deadline)):
+        return
     previous, latest = _on_day_of(view, deadline - DAY, promised), view.derived(last_data)
     if not any(partition.contents.size for partition in view.partitions):
         fault = "it has no data"
@@ -68,8 +72,8 @@ def _whole_day(period: Period) -> Period:
 
 
 def _next(view: TableView, newest: Period) -> Period:
-    habit, series = view.derived(habit_of), view.derived(series_of)
-    if habit and habit.next_period.start >= newest.end:
+    habit, series = _schedule(view), view.derived(series_of)
+    if habit and habit.next_period and habit.next_period.start >= newest.end:
         return _whole_day(habit.next_period)
     usual = series and series.next_usual(newest.end - series.step)
     start = usual or newest.start + timedelta(days=max(round(view.derived(period_length) / DAY), 1))
@@ -79,15 +83,22 @@ def _next(view: TableView, newest: Period) -> Period:
 
 def _deadline(view: TableView, period: Period, promised: time) -> float:
     """The promised time on the day on which the period usually arrives."""
-    habit = view.derived(habit_of)
+    habit = _schedule(view)
     arrival = view.timestamp(period.end)
-    if habit and not view.derived(writer_of).is_streaming:
+    if habit and habit.next_period and not view.derived(writer_of).is_streaming:
         is_next = _whole_day(habit.next_period).start == period.start and habit.next_period.grain >= DAY
         # A day of hourly loads is complete only once it has ended.
-        arrival = habit.expected if is_next else arrival + (habit.lag if habit.interval >= DAY - HOUR else 0)
+        arrival = (
+            habit.expected if is_next else arrival + (view.derived(pace_of).lag if habit.interval >= DAY - HOUR else 0)
+        )
     deadline = _on_day_of(view, arrival, promised)
     lateness = LONGEST_USUAL_LATENESS if view.timestamp(period.end) <= deadline else LONGEST_LATENESS_IN_DOUBT
     return deadline if arrival - deadline <= lateness else _on_day_of(view, arrival + DAY, promised)
+
+
+def _schedule(view: TableView) -> Habit | None:
+    habit = view.derived(habit_of_periods)
+    return habit if habit and habit.is_steady else None
 
 
 def _on_day_of(view: TableView, timestamp: float, promised: time) -> float:

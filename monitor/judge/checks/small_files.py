@@ -25,10 +25,6 @@ def run(view: TableView) -> Iterator[Finding | base.NotJudged]:
 
 def _is_growing(view: TableView) -> bool:
     policy, merges = view.policy, view.derived(merges_of)
-    # Someone who has set the table's threshold wants to hear of the total, however slowly it grew.
-    wants_total = "min_removable_per_table" in policy.model_fields_set
-    if wants_total and sum(merge.removable for merge in merges) >= policy.min_removable_per_table:
-        return True
     since = view.derived(last_data) - policy.history_after
     per_day: Counter[object] = Counter()
     for partition, _, removable, _, _ in merges:

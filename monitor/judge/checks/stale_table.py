@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from monitor.judge.checks import base
-from monitor.judge.habits.arrivals import last_data
-from monitor.judge.habits.habit import Habit
+from monitor.judge.habits.arrivals import is_stream, last_data
+from monitor.judge.habits.habit import habit_of
 from monitor.judge.habits.loads import label_of
-from monitor.judge.habits.stage import expectation_of
+from monitor.judge.habits.stage import running_since
 from monitor.judge.view.table import TableView
 from monitor.judge.view.unfinished import unfinished_of
-from monitor.judge.view.writer import stall_advice_of
+from monitor.judge.view.writer import stall_advice_of, writer_of
 from monitor.model import text
 from monitor.model.findings import Finding
 
@@ -27,28 +27,28 @@ def run(view: TableView) -> Iterator[Finding | base.NotJudged]:
             message = f"{quiet}; its freshness is {text.duration(freshness)}"
             yield finding("freshness", "critical", None, message, CHECK_THE_JOB, {"last_data": latest or None})
         return
-    expectation = view.derived(expectation_of)
-    if not expectation:
-        why = "its loads show no regular habit" if view.dated else "without dates, one listing cannot show a habit"
+    habit = view.derived(habit_of)
+    if not habit:
+        why = "its loads show no regular habit" if view.dated else "it has had too few loads to show a habit"
         yield base.NotJudged(f"not judged: {why}; set `freshness`")
         return
-    if view.now <= expectation.deadline:
+    if view.now <= habit.deadline or running_since(view):
         return
-    habit = expectation.habit
-    advice = _advice(view, latest)
-    # A stopped table stays a warning until it is dormant, unless someone has set when trouble becomes history.
-    severity = (
-        view.aged("warning", expectation.deadline) if "history_after" in view.policy.model_fields_set else "warning"
-    )
-    if isinstance(habit, Habit):
+    advice, expected = _advice(view, latest), f"{view.when(habit.expected)} {view.zone}"
+    if habit.next_period:
         period = label_of(habit.next_period)
-        message = f"no data for {period}, which was expected at about {view.when(habit.expected)} {view.zone}"
-        yield finding("batch-late", severity, None, message, advice, {"period": period, "expected": habit.expected})
+        message = f"no data for {period}, which was expected at about {expected}"
+        yield finding("batch-late", "warning", None, message, advice, {"period": period, "expected": habit.expected})
+        return
+    pause = max(habit.expected - latest, 0 if habit.interval else view.derived(writer_of).usual_gap or 0)
+    evidence = {"last_data": latest, "usual_gap_seconds": round(pause)}
+    if view.derived(is_stream):
+        message = f"no new data for {view.ago(latest)}; at this hour it usually pauses for {text.duration(pause)}"
+        yield finding("stream-quiet", "warning", None, message, advice, evidence)
     else:
-        pause = habit.usual_pause
-        message = f"no new data for {view.ago(latest)}; at this hour it pauses for {text.duration(pause)} at most"
-        evidence = {"last_data": latest, "usual_gap_seconds": round(pause)}
-        yield finding("stream-quiet", severity, None, message, advice, evidence)
+        message = f"no new data for {view.ago(latest)}; the next load was expected at about {expected}"
+        due = {"period": view.when(habit.expected), "expected": habit.expected}
+        yield finding("batch-late", "warning", None, message, advice, due | evidence)
 
 
 def _advice(view: TableView, latest: float) -> str:

@@ -6,7 +6,7 @@ from typing import get_args
 
 from monitor import writers
 from monitor.judge.fixes.statements import Dialect, is_padded
-from monitor.judge.habits.habit import MIN_RUNS, runs_of
+from monitor.judge.habits.arrivals import MIN_RUNS, runs_of
 from monitor.judge.habits.loads import MIN_HISTORY, loads_of
 from monitor.judge.habits.sizes import doubled_paths
 from monitor.judge.habits.stage import stage_of

@@ -1,138 +1,208 @@
-"""When a batch table's next load is due, by the loads that came before it.
+"""When a table's next data is due, by how long its peers waited for theirs."""
 
-One run of a job may write several periods: Monday's may bring the weekend too. Each run is known by its newest period.
-"""
-
+from bisect import bisect_right
 from calendar import monthrange
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import pairwise
 from statistics import median, median_low
 from typing import NamedTuple
 
-from monitor.judge.habits.loads import Load, loads_of
+from monitor.judge.habits.arrivals import MIN_RUNS, RECENT_RUNS, Arrival, arrivals_of, is_stream, last_data, pace_of
+from monitor.judge.habits.loads import MIN_HISTORY, Load
+from monitor.judge.habits.peers import DAYS_COMPARED, WEEK, Calendar, Peers, peers_of, slot_of
 from monitor.judge.habits.series import Series
+from monitor.judge.habits.usual import Usual, usual_of
 from monitor.judge.view.table import TableView
+from monitor.judge.view.writer import writer_of
 from monitor.model.partition_time import Period
-from monitor.model.text import DAY
+from monitor.model.text import DAY, HOUR
 
-RECENT_RUNS = 16
-MIN_RUNS = 3
-# The share of the recent runs that must have followed the habit.
-STEADY = 0.8
-# A job that runs less often than daily may be late by this share of its interval.
+# A table that is loaded less often than this has no slot of the day.
+SPARSE = 1.5 * DAY
+# Such a table may be late by this share of its interval.
 GRACE_SHARE = 0.1
-SHORTEST_SPARSE_INTERVAL = 1.5 * DAY
+# A run that is off by up to this share of the interval has kept its schedule.
+CLOSE_SHARE = 1 / 3
+# A steady job is late before the run after the missed one is due.
+LONGEST_GRACE_SHARE = 0.95
+# A stream may miss this many of its own rolls.
+MISSED_ROLLS = 3
 MONTH_LENGTHS = (26 * DAY, 35 * DAY)
+LONGEST_HOLIDAY = 31 * DAY
 
 
 class Habit(NamedTuple):
-    # The usual time between runs.
+    # The usual time between runs. Zero for a stream.
     interval: float
-    # How long after its period has ended a load begins. Negative if sooner.
-    lag: float
-    next_period: Period
+    # When the next data usually comes, and when it is late.
     expected: float
     deadline: float
+    # Whether it keeps to a schedule. One that does not has a wide bound.
+    is_steady: bool
+    # What the next run should bring, in a table that has a run for each period.
+    next_period: Period | None = None
 
 
 def habit_of(view: TableView) -> Habit | None:
-    loads = view.derived(loads_of)
-    runs = runs_of(loads)
+    """None if the table has had too few arrivals to show one."""
+    arrivals, of_periods = view.derived(arrivals_of), view.derived(habit_of_periods)
+    if not arrivals or arrivals[-1].load or arrivals[-1].until - arrivals[0].time < DAY - HOUR:
+        return of_periods
+    if view.derived(is_stream):
+        return _of_stream(view, arrivals) or of_periods
+    habit = _of_runs(view, arrivals, arrivals[-1].time) if len(arrivals) > MIN_RUNS else None
+    # A period's later runs count only if they keep a schedule of their own.
+    is_sooner = habit and of_periods and habit.is_steady and habit.deadline < of_periods.deadline
+    return habit if is_sooner or not of_periods else of_periods
+
+
+def habit_of_periods(view: TableView) -> Habit | None:
+    """When a dated table's next period is due."""
+    pace = view.derived(pace_of)
+    runs = [each.load for each in pace.arrivals if each.load]
     if len(runs) < MIN_RUNS:
         return None
-    recent = runs[-RECENT_RUNS:]
-    interval = median_low(later.end - earlier.end for earlier, later in pairwise(recent))
-    timely = _timely(recent, tolerance=max(0.45 * interval, view.policy.batch_grace / 2))
-    if not timely:
+    last = max(runs, key=lambda run: run.start)
+    monthly = _in_next_month(runs[-RECENT_RUNS:], pace.interval)
+    start = monthly or _next_start(view, runs, last, pace.interval)
+    # In a wrong time zone the next period has come already, and only seems to lie in the future.
+    if any(each.period and each.period.start == start and each.contents.files for each in view.not_begun):
         return None
-    lags = [_lag(run) for run in timely]
-    lag = median(lags)
-    # With a rolling rewrite, a period's files are those of the last run that covered it, and only the newest are new.
-    early_by = round((lag - _lag(runs[-1])) / interval) * interval
-    is_rolling = early_by > 0 and runs[-1].end - runs[-2].end >= early_by
-    if is_rolling:
-        lag -= early_by
-    since = runs[0] if timely[0] is recent[0] else timely[0]
-    pattern = [run for run in (loads if is_rolling else runs) if run.start >= since.start]
-    if not (start := _next_start(view, pattern, loads[-1], interval)):
+    period = last.period._replace(start=start, end=start + (last.period.end - last.period.start))
+    if monthly:
+        habit = _monthly(view, runs[-RECENT_RUNS:], period, pace.interval)
+    else:
+        # A load that came early counts from when it was due.
+        habit = _of_runs(view, pace.arrivals, max(pace.arrivals[-1].time, last.end + pace.lag))
+    return habit and habit._replace(next_period=period)
+
+
+class _Waits:
+    """How long after a slot the table's next data came."""
+
+    def __init__(self, view: TableView, arrivals: Sequence[Arrival], interval: float) -> None:
+        self.calendar = calendar = Calendar(view.zone, view.policy.holidays)
+        self.interval = interval
+        # How far from a slot the same run, or a stream's same pause, may lie on another day.
+        self.leeway = interval / 2 or HOUR
+        self.close = max(interval * CLOSE_SHARE, view.policy.batch_grace) if interval else HOUR
+        self.starts = [calendar.slot(each.time) for each in arrivals]
+        self.ends = self.starts if interval else [calendar.slot(each.until) for each in arrivals]
+
+    def usual(self, slot: float) -> Usual | None:
+        earlier = [self.starts[0], *self.ends[1:-1]] if self.interval else [self.starts[0], *self.ends[:-1]]
+        return usual_of(peers_of(partial(self._wait, slot), slot, earlier), self.close)
+
+    def _wait(self, judged: float, slot: float) -> float | None:
+        first, last = bisect_right(self.starts, slot), bisect_right(self.ends, slot + self.leeway)
+        if last == len(self.ends):
+            return None
+        # A pause counts once, where it began. Only a weekly rest also speaks for the same slot of another week.
+        since = slot - self.ends[last - 1] if last else 0
+        if abs(since) > min(self.leeway, DAY / 2) if self.interval else since > DAY:
+            is_rest = self.interval <= SPARSE and self.starts[last] - self.ends[last - 1] < WEEK
+            if not is_rest or round(judged - slot) % WEEK:
+                return None
+        wait = 0.0
+        for at in range(max(first, 1), last + 1):
+            pause = self.starts[at] - self.ends[at - 1]
+            wait = max(wait, self.starts[at] - slot if self.interval or pause > self.leeway else pause)
+        return None if self.calendar.is_odd(slot - self.interval, slot + wait) else wait
+
+    def next_after(self, slot: float, behind: float) -> tuple[float, Usual] | None:
+        """The slot from which to wait, and the usual wait. A run brings the data of `behind` seconds before."""
+        calendar, limit = self.calendar, slot + LONGEST_HOLIDAY
+        while usual := self.usual(slot):
+            due = slot + usual.median
+            if make_up := self._on_make_up_day(slot, due, behind):
+                return make_up - usual.median, usual
+            is_off = calendar.is_holiday(due) or calendar.is_holiday(due - behind)
+            if not is_off or slot > limit or self._works_on_holidays():
+                return slot, usual
+            if self.interval > WEEK + DAY / 2:  # A rare run is put off, and not left out.
+                slot += DAY
+            else:
+                slot = due + (0 if self.interval else self.leeway)
         return None
-    if _has_come_early(view, start):
+
+    def _on_make_up_day(self, slot: float, due: float, behind: float) -> float | None:
+        if not self.calendar.holidays or self.interval > SPARSE:
+            return None
+        # A job that runs on Saturday for Friday follows the calendar of its data, and any other that of its runs.
+        behind = behind if any(map(self.calendar.is_weekend, self.starts)) else 0
+        sooner = (due - days * DAY for days in range(int((due - slot - self.leeway) // DAY), 0, -1))
+        return next((each for each in sooner if self.calendar.is_make_up(each - behind)), None)
+
+    def _works_on_holidays(self) -> bool:
+        """It has not rested for a single day, although a holiday has passed."""
+        stretches = zip(self.starts, self.ends, strict=True)
+        worked = {day for start, end in stretches for day in range(int(start // DAY), int(end // DAY) + 1)}
+        days = range(max(min(worked), max(worked) - 2 * DAYS_COMPARED), max(worked) - 1)
+        return worked.issuperset(days) and any(self.calendar.is_holiday(day * DAY) for day in days)
+
+
+def _of_stream(view: TableView, arrivals: Sequence[Arrival]) -> Habit | None:
+    waits, latest = _Waits(view, arrivals, 0), view.derived(last_data)
+    if not (found := waits.next_after(waits.calendar.slot(latest), 0)):
         return None
-
-    last = loads[-1].period
-    period = last._replace(start=start, end=start + (last.end - last.start))
-    next_lag = _lag_on_weekday(pattern, start, lag) if view.step == DAY and not is_rolling else lag
-    expected = view.timestamp(period.end) + next_lag
-    return Habit(interval, lag, period, expected, expected + _grace(view, lags, interval))
-
-
-def runs_of(loads: Sequence[Load]) -> list[Load]:
-    """The newest load of each run. Two periods share a run if they were written much closer than they lie."""
-    if len(loads) < 2:
-        return list(loads)
-    usual = median_low(later.start - earlier.start for earlier, later in pairwise(loads))
-    ends_a_run = [
-        load
-        for load, later in pairwise(loads)
-        if abs(later.first_write - load.first_write) >= min(usual, later.start - load.start) / 2
-    ]
-    return [*ends_a_run, loads[-1]]
+    slot, usual = found
+    roll = view.derived(writer_of).usual_gap or 0
+    expected = max(waits.calendar.timestamp(slot + usual.median), latest)
+    # Short pauses are its pace. After a long one, it has a usual time at which it wakes.
+    pace = max(roll, usual.high) if usual.high <= waits.leeway else roll
+    grace = max(view.policy.quiet_period, MISSED_ROLLS * pace - min(usual.high, pace), usual.reach_above)
+    return Habit(0, expected, expected + usual.high - usual.median + grace, usual.is_steady)
 
 
-def _lag(run: Load) -> float:
-    return run.first_write - run.end
-
-
-def _lag_on_weekday(runs: Sequence[Load], start: datetime, usual: float) -> float:
-    """Friday's data may always wait for Monday. A longer wait than a weekend was a rewrite."""
-    lags = [_lag(run) for run in runs[-4 * RECENT_RUNS :] if run.period.start.weekday() == start.weekday()]
-    lag = median_low(lags) if lags else usual
-    return lag if DAY / 2 < lag - usual < 3 * DAY else usual
-
-
-def _grace(view: TableView, lags: Sequence[float], interval: float) -> float:
-    share = GRACE_SHARE * interval if interval > 2 * DAY else 0
-    return max(view.policy.batch_grace, 2 * (max(lags) - median(lags)), share)
-
-
-def _has_come_early(view: TableView, start: datetime) -> bool:
-    """In a wrong time zone the next period has come already, and only seems to lie in the future."""
-    future = (each for each in view.partitions if each.start > view.now and each.contents.files)
-    return any(each.period and each.period.start == start for each in future)
-
-
-def _timely(runs: Sequence[Load], tolerance: float) -> list[Load]:
-    """The runs that share the usual lag. The newest are tried first, since a rewrite makes older ones look late."""
-    for sample in (runs[-MIN_RUNS:], runs):
-        usual = median_low(map(_lag, sample))
-        agreeing = sum(abs(_lag(run) - usual) <= tolerance for run in sample)
-        if agreeing >= max(MIN_RUNS, len(sample) / 2):
-            return [run for run in runs if abs(_lag(run) - usual) <= tolerance]
-    return []
-
-
-def _next_start(view: TableView, runs: Sequence[Load], last: Load, interval: float) -> datetime | None:
-    """The period that the next run should reach, if the recent runs could have been foretold in the same way."""
-    steps = list(pairwise(run.period.start for run in runs[-RECENT_RUNS:]))
-    if view.step and interval <= 7 * DAY + DAY / 2:
-        series = Series(view, (run.partitions[0] for run in runs))
-        foretold = sum(
-            later - earlier == series.step or series.next_usual(earlier) == later for earlier, later in steps
-        )
-        if foretold >= STEADY * len(steps):
-            return series.next_usual(last.period.start)
-    steady = sum(abs((later - earlier).total_seconds() - interval) <= 0.2 * interval for earlier, later in steps)
-    if interval < SHORTEST_SPARSE_INTERVAL or steady < STEADY * len(steps):
+def _of_runs(view: TableView, arrivals: Sequence[Arrival], since: float) -> Habit | None:
+    recent = arrivals[-RECENT_RUNS - 1 :]
+    interval = median_low(later.time - earlier.time for earlier, later in pairwise(recent))
+    waits = _Waits(view, arrivals, max(interval, 1))
+    behind = median(each.time - (each.load.start + each.load.end) / 2 if each.load else 0 for each in recent)
+    if not (found := waits.next_after(waits.calendar.slot(since), behind if interval <= SPARSE else 0)):
         return None
-    days = {run.period.start.day for run in runs[-RECENT_RUNS:]}
-    if MONTH_LENGTHS[0] <= interval <= MONTH_LENGTHS[1] and max(days) - min(days) < 7:
-        return _in_next_month(last.period.start, days)
-    return last.period.start + timedelta(days=round(interval / DAY))
+    slot, usual = found
+    if not usual.is_steady and len(arrivals) < MIN_HISTORY:
+        return None
+    return _habit(view, waits.calendar, slot, usual, interval)
 
 
-def _in_next_month(last: datetime, days: set[int]) -> datetime:
+def _monthly(view: TableView, runs: Sequence[Load], period: Period, interval: float) -> Habit | None:
+    """Months differ in length, so the wait is counted from the end of the period."""
+    lags = [run.first_write - run.end for run in reversed(runs)]
+    usual = usual_of(Peers(lags, lags, [(lag, lags) for lag in lags]), interval / 2)
+    calendar = Calendar(view.zone, view.policy.holidays)
+    assert usual
+    slot = slot_of(period.end) + view.shift
+    while calendar.is_holiday(slot + usual.median):
+        slot += DAY
+    return _habit(view, calendar, slot, usual, interval)
+
+
+def _habit(view: TableView, calendar: Calendar, slot: float, usual: Usual, interval: float) -> Habit:
+    least = max(view.policy.batch_grace, GRACE_SHARE * interval if interval > SPARSE else 0)
+    reach = usual.high - usual.median + usual.reach_above
+    if usual.is_steady:
+        reach = min(reach, max(LONGEST_GRACE_SHARE * interval, 2 * least))
+    expected = calendar.timestamp(slot + usual.median)
+    return Habit(interval, expected, expected + max(reach, least + usual.high - usual.median), usual.is_steady)
+
+
+def _next_start(view: TableView, runs: Sequence[Load], last: Load, interval: float) -> datetime:
+    length = timedelta(seconds=view.step or DAY)
+    steps = max(round(interval / length.total_seconds()), 1)
+    series = Series(view, (run.partitions[0] for run in runs))
+    usual = view.step and series.next_usual(last.period.start + steps // 2 * length)
+    return usual or last.period.start + steps * length
+
+
+def _in_next_month(runs: Sequence[Load], interval: float) -> datetime | None:
     """A day that varies, such as the last working day, may come a weekend later than any so far."""
-    month = last.replace(day=1) + timedelta(days=31)
+    days = {run.period.start.day for run in runs}
+    if not MONTH_LENGTHS[0] <= interval <= MONTH_LENGTHS[1] or max(days) - min(days) >= 7:
+        return None
+    month = runs[-1].period.start.replace(day=1) + timedelta(days=31)
     day = max(days) + (2 if len(days) > 1 else 0)
     return month.replace(day=min(day, monthrange(month.year, month.month)[1]))

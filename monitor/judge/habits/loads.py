@@ -1,12 +1,12 @@
 """A dated table's recent periods, each with all of its partitions taken together."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from heapq import nlargest
+from collections.abc import Sequence
 from itertools import dropwhile, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+from monitor.judge.habits.usual import second_largest
 from monitor.judge.view.table import PartitionView, TableView
 from monitor.judge.view.writer import writer_of
 from monitor.model.contents import Span
@@ -80,11 +80,6 @@ def finished_loads(view: TableView) -> list[Load]:
         return view.now < max(load.first_write + takes, load.last_write, window_end) + quiet
 
     return list(dropwhile(may_be_arriving, reversed(loads)))[::-1]
-
-
-def second_largest(values: Iterable[float]) -> float:
-    """The largest, once one odd value is set aside."""
-    return min(nlargest(2, values))
 
 
 def other_values(partition: PartitionView) -> Values:

@@ -79,7 +79,8 @@ def _absent_periods(view: TableView, whole: Period) -> list[str]:
     slots = (whole.start + number * series.step for number in range((whole.end - whole.start) // series.step))
     due = (slot for slot in slots if series.first <= slot and series.timestamp(slot + series.step) <= view.now)
     spelling = "%Y-%m-%d" if series.step.days else "%H:%M"
-    return [slot.strftime(spelling) for slot in due if series.lacks(slot) and series.is_usual(slot)]
+    absent = (slot for slot in due if series.lacks(slot) and series.is_usual(slot))
+    return [slot.strftime(spelling) for slot in absent if series.is_dependable(slot)]
 
 
 def _partition_faults(view: TableView, partition: PartitionView) -> Iterator[str]:

@@ -1,70 +1,108 @@
-"""A table's partitions as a regular series in time, which may skip nights or weekends by design."""
+"""A table's periods as a regular series in time, which may skip some hours or days by design."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
+from functools import cached_property
+from itertools import groupby
 
+from monitor.judge.habits.loads import HISTORY, MAX_KEPT
+from monitor.judge.habits.peers import WEEK, WEEK_DAYS, Calendar, around, slot_of, wall_of
 from monitor.judge.view.calendar import timestamp_of
 from monitor.judge.view.table import PartitionView, TableView
 from monitor.model.text import DAY
 
-LOOK_BACK_STEPS = 24 * 63
-LOOK_BACK = timedelta(days=63)
-SATURDAY = 5
+# A table that is nearly always there has one hole, and one more in this many periods, up to a few.
+PERIODS_PER_HOLE, MOST_HOLES = 25, 4
+# In another table, the periods this near in the day must never have been absent, beyond what luck would explain.
+NEIGHBOURS, LUCK = 2, 0.02
+# With no other day to compare, a longer hole may be a night.
+LONGEST_UNCOMPARED_GAP = 2
 
 
 class Series:
     def __init__(self, view: TableView, partitions: Iterable[PartitionView]) -> None:
         """The view must have a step, and some of the partitions a time."""
         # The view keeps this object, and a reference back would leave both to the garbage collector's long pauses.
-        self._zone, self._shift = view.zone, view.shift
+        self._calendar, self._shift = Calendar(view.zone, view.policy.holidays), view.shift
         self.step = timedelta(seconds=view.step or DAY)
         by_start = {partition.period.start: partition for partition in partitions if partition.period}
-        self._days_written = {start.date() for start in by_start}
         self.last = max(by_start)
-        since = self.last - min(LOOK_BACK, LOOK_BACK_STEPS * self.step)
+        since = self.last - min(timedelta(seconds=HISTORY), MAX_KEPT * self.step)
         self.present: dict[datetime, PartitionView] = {key: each for key, each in by_start.items() if key >= since}
         self.first = min(self.present)
+        self._slots = set(map(slot_of, self.present))
+        self._days = {slot // DAY for slot in self._slots}
+        self._range = slot_of(self.first), slot_of(self.last)
 
-    def timestamp(self, slot: datetime) -> float:
-        return timestamp_of(slot, self._zone) + self._shift
+    def timestamp(self, start: datetime) -> float:
+        return timestamp_of(start, self._calendar.zone) + self._shift
 
-    def absent(self) -> Iterator[datetime]:
-        steps = (self.last - self.first) // self.step
-        if steps >= len(self.present):
-            slots = (self.first + number * self.step for number in range(steps))
-            yield from (slot for slot in slots if self.lacks(slot))
+    def lacks(self, start: datetime) -> bool:
+        return start not in self.present and self._exists(start)
 
-    def lacks(self, slot: datetime) -> bool:
-        return slot not in self.present and self._exists(slot)
-
-    def is_usual(self, slot: datetime) -> bool | None:
-        """Whether the table usually has a partition at this time of the week. None if history cannot say."""
-        weekly = self._peers(slot, timedelta(weeks=1), 8)
-        if weekly and 2 * sum(peer in self.present for peer in weekly) <= len(weekly):
+    def is_usual(self, start: datetime) -> bool | None:
+        """Whether most of its peers are there. None if it has no peers."""
+        slot = slot_of(start)
+        if self._calendar.is_holiday(slot):
             return False
-        if not weekly and slot.weekday() >= SATURDAY and not self._writes_on(slot):
+        weekly = self._presence(around(slot, WEEK, HISTORY // WEEK))
+        if weekly and 2 * sum(weekly) <= len(weekly) and not self._calendar.is_make_up(slot):
+            return False
+        if not weekly and slot // DAY in self._first_rest:
             return False
         if self.step.days:
-            return True
-        daily = [peer for peer in self._peers(slot, timedelta(days=1), 7) if self._writes_on(peer)]
-        return sum(peer in self.present for peer in daily) >= 0.75 * len(daily) if daily else None
+            return not self._calendar.is_make_up(slot) or 2 * len(self._days) > (self.last - self.first).days
+        daily = self._presence(peer for peer in around(slot, DAY, WEEK_DAYS) if peer // DAY in self._days)
+        return 2 * sum(daily) > len(daily) if daily else None
 
     def next_usual(self, after: datetime) -> datetime | None:
-        steps = min(LOOK_BACK_STEPS, timedelta(weeks=1) // self.step)  # What is usual comes back every week.
-        slots = (after + number * self.step for number in range(1, steps + 1))
-        return next((slot for slot in slots if self._exists(slot) and self.is_usual(slot)), None)
+        starts = (after + number * self.step for number in range(1, min(MAX_KEPT, timedelta(weeks=3) // self.step)))
+        return next((start for start in starts if self._exists(start) and self.is_usual(start)), None)
 
-    def _peers(self, slot: datetime, cycle: timedelta, cycles: int) -> list[datetime]:
-        others = (slot + number * cycle for number in range(-cycles, cycles + 1) if number)
-        return [other for other in others if self.first <= other <= self.last]
+    def is_dependable(self, start: datetime) -> bool:
+        """Whether the peers of a usual period are nearly always there, so that its absence is no chance."""
+        if len(self.holes) <= min(1 + len(self.present) // PERIODS_PER_HOLE, MOST_HOLES):
+            return True
+        step, own = self.step.total_seconds(), slot_of(start)
+        near = [own + number * step for number in range(-NEIGHBOURS, NEIGHBOURS + 1)]
+        slots = {peer for slot in near for peer in around(slot, DAY, HISTORY // DAY)}
+        peers = self._presence(slot for slot in slots if slot // DAY in self._days)
+        share = len(self.present) / (len(self.present) + len(self.holes))
+        return not self.step.days and all(peers) and len(self.holes) * share ** len(peers) < LUCK
 
-    def _writes_on(self, slot: datetime) -> bool:
-        return slot.date() in self._days_written
+    @cached_property
+    def holes(self) -> list[list[datetime]]:
+        """Each run of absent periods whose peers are mostly there."""
+        holes = []
+        for _, run in groupby(enumerate(self._absent()), key=lambda item: item[1] - item[0] * self.step):
+            verdicts = {start: self.is_usual(start) for _, start in run}
+            is_short = len(verdicts) <= LONGEST_UNCOMPARED_GAP
+            if hole := [start for start, usual in verdicts.items() if usual or (usual is None and is_short)]:
+                holes.append(hole)
+        return holes
 
-    def _exists(self, slot: datetime) -> bool:
+    @cached_property
+    def _first_rest(self) -> set[int]:
+        """Until it has come round again, the longest run of days off may be the table's weekly rest."""
+        days = range(int(min(self._days)), int(max(self._days)))
+        rests = [set(run) for is_written, run in groupby(days, self._days.__contains__) if not is_written]
+        return max(rests, key=len, default=set())
+
+    def _absent(self) -> Iterator[datetime]:
+        steps = (self.last - self.first) // self.step
+        if steps >= len(self.present):
+            yield from filter(self.lacks, (self.first + number * self.step for number in range(steps)))
+
+    def _presence(self, peers: Iterable[float]) -> list[bool]:
+        first, last = self._range
+        return [
+            peer in self._slots for peer in peers if first <= peer <= last and not self._calendar.is_odd(peer, peer)
+        ]
+
+    def _exists(self, start: datetime) -> bool:
         """The hour that the clocks skip in spring has no partition."""
-        zone = self._zone
-        return bool(self.step.days) or datetime.fromtimestamp(timestamp_of(slot, zone), zone).hour == slot.hour
+        calendar = self._calendar
+        return bool(self.step.days) or wall_of(calendar.slot(timestamp_of(start, calendar.zone))) == start
 
 
 def series_of(view: TableView) -> Series | None:

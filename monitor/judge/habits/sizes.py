@@ -7,11 +7,11 @@ from statistics import median, median_low
 from typing import NamedTuple
 
 from monitor.judge.habits.loads import MIN_HISTORY, Load, bursts_of, loads_of, other_values
-from monitor.judge.habits.series import SATURDAY
 from monitor.judge.view.table import PartitionView, TableView
 from monitor.judge.view.writer import writer_of
 from monitor.model.text import DAY
 
+SATURDAY = 5
 PERIODS_COMPARED = 28
 # Hours and minutes are compared over this long, so that each has been seen on the same day of the week.
 SHORT_PERIODS_COMPARED_OVER = 8 * DAY

@@ -1,28 +1,20 @@
 """Whether a table is still being written, has broken its habit, or has been left alone for long."""
 
-from itertools import pairwise
 from statistics import median
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from monitor.config.policy import Policy
-from monitor.judge.habits.arrivals import last_data, period_length
-from monitor.judge.habits.habit import Habit, habit_of
-from monitor.judge.habits.pauses import Patience, commit_spans, patience_of, writing_spans
+from monitor.judge.habits.arrivals import RECENT_RUNS, last_data, period_length
+from monitor.judge.habits.habit import habit_of
+from monitor.judge.habits.loads import loads_of
+from monitor.judge.habits.usual import STEADY_REACH
 from monitor.judge.view.table import TableView
-from monitor.judge.view.writer import writer_of
-from monitor.model.text import DAY, HOUR
+from monitor.model.text import DAY
 
 Stage = Literal["active", "stopped", "dormant"]
 
 DORMANT_AFTER = 30 * DAY
 DORMANT_PERIODS = 3
-
-
-class Expectation(NamedTuple):
-    """When more data should have come, by the table's own habit."""
-
-    deadline: float
-    habit: Habit | Patience
 
 
 def stage_of(view: TableView) -> Stage | None:
@@ -33,8 +25,18 @@ def stage_of(view: TableView) -> Stage | None:
         return "dormant"
     if freshness := view.policy.freshness:
         return "stopped" if view.now - view.derived(last_data) > freshness else "active"
-    expectation = view.derived(expectation_of)
-    return "stopped" if expectation and view.now > expectation.deadline else "active"
+    habit = view.derived(habit_of)
+    return "stopped" if habit and view.now > habit.deadline and not running_since(view) else "active"
+
+
+def running_since(view: TableView) -> float | None:
+    """When a job began whose staging is fresh, and which has not yet had a usual run's time."""
+    staged = [each for each in view.facts.leftovers if view.now - each.touched < view.policy.batch_grace]
+    if not staged:
+        return None
+    began = min(each.oldest or each.touched for each in staged)
+    durations = [load.last_write - load.first_write for load in view.derived(loads_of)[-RECENT_RUNS:]]
+    return began if view.now - began < max(view.policy.batch_grace, STEADY_REACH * median(durations or [0])) else None
 
 
 def looks_dormant(view: TableView) -> bool:
@@ -62,19 +64,6 @@ def last_activity(view: TableView) -> float:
         if not partition.period and view.dated:
             times.append(contents.last_write)
     return max(*times, _last_registered(view)) if any(times) else _without_files(view)
-
-
-def expectation_of(view: TableView) -> Expectation | None:
-    latest = view.derived(last_data)
-    commits = view.format.data_commits(view) or ()
-    commits_often = len(commits) > 1 and median(later - earlier for earlier, later in pairwise(commits)) < HOUR
-    spans = writing_spans(view, latest) if view.derived(writer_of).is_streaming else commit_spans(commits, latest)
-    if not (spans and (commits_often or not commits)) and (habit := view.derived(habit_of)):
-        return Expectation(habit.deadline, habit)
-    if spans:
-        patience = patience_of(view, latest, spans)
-        return Expectation(latest + patience.allowed, patience)
-    return None
 
 
 def _last_registered(view: TableView) -> float:
