@@ -27,7 +27,8 @@ def run(view: TableView) -> Iterator[Finding]:
     for before, gap, after in gaps:
         # Loads can land out of order, and one stray old partition is no series.
         followed_at = series.present[after].first_write
-        if view.now - followed_at < view.policy.quiet_period or (before == series.first and len(gap) > 2):
+        is_stray = before == series.first and after - before > 3 * series.step
+        if view.now - followed_at < view.policy.quiet_period or is_stray:
             continue
         # A backfill that is running has written the period before the gap, and is on its way through it.
         if running_since(view) and view.now - series.present[before].contents.last_write < view.policy.batch_grace:
