@@ -20,6 +20,9 @@ RUN apt-get update \
     && install -d -o 10001 -g 10001 /var/cache/monitor
 COPY --from=build /opt/monitor /opt/monitor
 ENV PATH=/opt/monitor/bin:$PATH
+# The daemon's history and cache.
+ENV XDG_STATE_HOME=/var/cache/monitor
+VOLUME /var/cache/monitor
 USER 10001:10001
 EXPOSE 10880
 HEALTHCHECK --start-period=30s --timeout=10s \

@@ -6,6 +6,180 @@ groups:
   folder: Warehouse
   interval: 1m
   rules:
+  - uid: warehouse-22e82f37
+    title: WarehouseDataLoss (critical)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="data-loss", severity="critical"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="critical"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="data-loss", severity="critical"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="data-loss", severity="critical"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "mostly-gone" }}has lost most of its data{{ else if eq $labels.reason "periods-removed" }}has lost some of its periods{{ else if eq $labels.reason "overwritten" }}had data overwritten with almost nothing{{ else if eq $labels.reason "unusual-cut" }}has lost more data than its retention explains{{ else if eq $labels.reason "dropped" }}was dropped from the Metastore, and its files are still there{{ else }}has lost all of its data{{ end }}.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Stop the job that deletes, then run the restore commands in the finding before the trash is emptied. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/data-loss
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-50e1bb8a
+    title: WarehouseDataLoss (warning)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="data-loss", severity="warning"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="warning"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="data-loss", severity="warning"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="data-loss", severity="warning"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "dropped" }}was dropped from the Metastore, and its files are still there{{ else }}has lost more data than its retention explains{{ end }}.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Stop the job that deletes, then run the restore commands in the finding before the trash is emptied. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/data-loss
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-0bc7faf7
+    title: WarehouseSchemaChange (warning)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="schema-change", severity="warning"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="schema-change", severity="warning"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="schema-change", severity="warning"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="schema-change", severity="warning"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "type-changed" }}has a column whose type changed{{ else }}has lost a column{{ end }}.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Ask the table''s owner whether the change was meant, and which jobs read the column. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/schema-change
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - uid: warehouse-cdf122fb
     title: WarehouseFlinkJob (critical)
     condition: C
@@ -3542,6 +3716,53 @@ groups:
       summary: The warehouse monitor cannot list some of its targets.
       description: 'Targets, databases or paths that failed or matched nothing: {{ $values.A.Value }}. Its log names them.'
       runbook_url: http://127.0.0.1:10880/runbooks/alerts#warehousecatalogerrors
+  - uid: warehouse-ddc9caaf
+    title: WarehouseHistoryDown (warning)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: min by (job) (warehouse_monitor_history_up) == 0
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 10m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: The warehouse monitor cannot keep its history.
+      description: Lost data can go unnoticed. Its log and its page name the cause.
+      runbook_url: http://127.0.0.1:10880/runbooks/alerts#warehousehistorydown
   - uid: warehouse-43e6de01
     title: WarehouseReloadFailed (warning)
     condition: C

@@ -2,6 +2,117 @@
 groups:
 - name: warehouse-health
   rules:
+  - alert: WarehouseDataLoss
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="data-loss", severity="critical"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseDataLoss", severity="critical"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="critical"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="critical"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDataLoss", severity="critical"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="data-loss", severity="critical"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDataLoss", severity="critical"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="data-loss", severity="critical"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "mostly-gone" }}has lost most of its data{{ else if eq $labels.reason "periods-removed" }}has lost some of its periods{{ else if eq $labels.reason "overwritten" }}had data overwritten with almost nothing{{ else if eq $labels.reason "unusual-cut" }}has lost more data than its retention explains{{ else if eq $labels.reason "dropped" }}was dropped from the Metastore, and its files are still there{{ else }}has lost all of its data{{ end }}.'
+      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Stop the job that deletes, then run the restore commands in the finding before the trash is emptied. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/data-loss
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehouseDataLoss
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="data-loss", severity="warning"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseDataLoss", severity="warning"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="warning"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="warning"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDataLoss", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="data-loss", severity="warning"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDataLoss", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="data-loss", severity="warning"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "dropped" }}was dropped from the Metastore, and its files are still there{{ else }}has lost more data than its retention explains{{ end }}.'
+      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Stop the job that deletes, then run the restore commands in the finding before the trash is emptied. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/data-loss
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehouseSchemaChange
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="schema-change", severity="warning"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseSchemaChange", severity="warning"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="schema-change", severity="warning"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="schema-change", severity="warning"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSchemaChange", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="schema-change", severity="warning"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSchemaChange", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="schema-change", severity="warning"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "type-changed" }}has a column whose type changed{{ else }}has lost a column{{ end }}.'
+      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Ask the table''s owner whether the change was meant, and which jobs read the column. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/schema-change
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseFlinkJob
     expr: |-
       (
@@ -2025,6 +2136,16 @@ groups:
       summary: The warehouse monitor cannot list some of its targets.
       description: 'Targets, databases or paths that failed or matched nothing: {{ $value }}. Its log names them.'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/alerts#warehousecatalogerrors
+  - alert: WarehouseHistoryDown
+    expr: min by (job) (warehouse_monitor_history_up) == 0
+    for: 10m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: The warehouse monitor cannot keep its history.
+      description: Lost data can go unnoticed. Its log and its page name the cause.
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/alerts#warehousehistorydown
   - alert: WarehouseReloadFailed
     expr: min by (job) (warehouse_monitor_config_last_reload_successful) == 0
     for: 10m

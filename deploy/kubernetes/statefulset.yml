@@ -80,7 +80,7 @@ spec:
           configMap: {name: hadoop-conf, optional: true}
         - name: tmp
           emptyDir: {}
-  # The cache can be deleted at any time, at the cost of one cold scan.
+  # History and the cache. Without them, a restart costs a cold scan and forgets any loss of data.
   volumeClaimTemplates:
     - metadata:
         name: cache

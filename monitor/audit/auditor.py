@@ -17,12 +17,15 @@ from monitor.audit.judgement import failure_of, result_of, with_shared_faults
 from monitor.audit.known import view_of
 from monitor.audit.priority import prioritised
 from monitor.audit.queueing import TableQueue
+from monitor.audit.remembering import Remembering
 from monitor.audit.snapshot import Scan, Snapshot, TableResult
 from monitor.audit.store import CommandStore, Store
 from monitor.catalog.inventory import Catalog, Inventory
 from monitor.config.policy import Policy
 from monitor.config.settings import Settings
 from monitor.flink.jobs.finder import JobFinder
+from monitor.history.chronicle import Chronicle
+from monitor.history.file import HistoryFile
 from monitor.model.errors import ReadError
 from monitor.model.metastore import Metastore
 from monitor.model.meter import Meter
@@ -56,6 +59,7 @@ class Auditor:
         is_command: bool = False,
         trust: Trust = "settled",
         jobs: JobFinder | None = None,
+        history: HistoryFile | None = None,
     ) -> None:
         """`clock` gives the moment that tables are judged at. What was known `earlier` stands until a scan.
 
@@ -76,6 +80,8 @@ class Auditor:
         self._services = Services(
             self._turns, self._metastore, self.meter, self._catalog.current, self._catalog.resolve
         )
+        self.history = history
+        self._remembering = history and Remembering(Chronicle(history, settings, self._catalog, self.pool), settings)
         self._now = clock
         self._jobs = jobs or wiring.job_finder(settings, self.meter, clock)
         self.closed = False
@@ -127,8 +133,9 @@ class Auditor:
         return self._catalog.inventory().tables
 
     def snapshot(self) -> Snapshot:
+        departed = self._remembering.departed if self._remembering else {}
         with self._lock:
-            results = [result for _, result in sorted(self._results.items())]
+            results = [result for _, result in sorted({**self._results, **departed}.items())]
         now = self._now()
         tables = prioritised(with_shared_faults(results, self.settings, now))
         return Snapshot(now, str(self.settings.zone), tables, self._errors, self._last_scan, self._metastore_up)
@@ -161,6 +168,8 @@ class Auditor:
                 if self._metastore:
                     self._metastore.reset()
                 inventory = self._catalog.inventory()
+                if self._remembering and not self.closed:
+                    self._remembering.take_inventory(inventory, self._now())
                 with self._lock:
                     before = self._results
                     self._adopt(inventory)
@@ -218,6 +227,8 @@ class Auditor:
         name, started = table.full_name, time.monotonic()
         try:
             result = None if self.closed else self._result(table, self._results.get(name), focus)
+            if result and self._remembering and not self.closed:
+                result = self._remembering.with_history(result, self._now())
             with self._lock:
                 last = self._results.get(name)
                 if not last or gone.has_left_the_catalog(last):

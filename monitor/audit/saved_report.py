@@ -3,9 +3,9 @@
 import json
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AwareDatetime, BaseModel, ValidationError, field_validator
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, Field, ValidationError, field_validator
 
 from monitor.audit.snapshot import Status
 from monitor.model.errors import UsageError
@@ -14,6 +14,8 @@ from monitor.model.findings import Finding, Severity
 MAX_BYTES = 512 << 20
 
 Saved = TypeVar("Saved", bound=BaseModel)
+# A table that could not be read has null.
+Total = Annotated[int, BeforeValidator(lambda total: total or 0), Field(ge=0, lt=1 << 63)]
 
 
 class SavedFinding(BaseModel):
@@ -35,6 +37,12 @@ class SavedTable(BaseModel):
     name: str
     status: Status
     findings: list[SavedFinding]
+    location: str | None = None
+    stage: str | None = None
+    counted: str | None = None
+    partitions: Total = 0
+    files: Total = 0
+    bytes: Total = 0
 
 
 class SavedReport(BaseModel):

@@ -30,6 +30,8 @@ class Inventory:
     errors: list[str]
     # Where tables that only their directories made known were last time, and nothing is now.
     vanished: set[Location]
+    # Those that exist, and that belong to another shard or that the settings leave out.
+    others: list[Table]
 
 
 def split_targets(settings: Settings, has_metastore: bool) -> tuple[list[str], list[Location]]:
@@ -108,7 +110,10 @@ class Catalog:
         if included and not selected and not errors:
             unmatched.append(f"no table has the labels {', '.join(self._settings.select_labels)}")
         owned = [table for table in selected if self._settings.scan.owns(table.full_name)]
-        return Inventory(owned, errors + unmatched, vanished)
+        names = {table.full_name for table in owned}
+        return Inventory(
+            owned, errors + unmatched, vanished, [each for name, each in tables.items() if name not in names]
+        )
 
     def current(self, table: Table) -> Table | None:
         """Read one definition again. None if the table has been dropped."""

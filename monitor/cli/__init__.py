@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from monitor.cli import bundle, demo, doctor, explain, host, once, plan, run, usage
+from monitor.cli import bundle, changes, demo, doctor, explain, host, once, plan, run, usage
 from monitor.cli.exits import Exit, complain
 from monitor.model.errors import ReadError, UsageError
 
@@ -57,7 +57,18 @@ def _exit_codes() -> Iterator[None]:
 
 @click.group(
     cls=_Commands,
-    commands=[once.once, run.run, explain.explain, plan.plan, usage.usage, doctor.doctor, bundle.bundle, demo.demo],
+    commands=[
+        once.once,
+        run.run,
+        changes.changes,
+        changes.accept,
+        explain.explain,
+        plan.plan,
+        usage.usage,
+        doctor.doctor,
+        bundle.bundle,
+        demo.demo,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="warehouse-monitor")

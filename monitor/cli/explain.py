@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli import options
+from monitor.cli import options, state
 from monitor.cli.exits import Exit
 from monitor.model.errors import UsageError
 
@@ -36,7 +36,9 @@ def explain(target: str, output: str, cache_dir: Path | None, **flags: Any) -> N
     from monitor.report import explanation as report
     from monitor.report import explanation_json, terminal
 
-    auditor = Auditor(options.load_settings(targets=(target,), **flags), cache_dir=cache_dir, is_command=True)
+    settings = options.load_settings(targets=(target,), **flags)
+    history = state.history_for(settings, cache_dir, "reader")
+    auditor = Auditor(settings, cache_dir=cache_dir, is_command=True, history=history)
     _require_one_table(auditor, target)
     snapshot = audit.scan(auditor)
     for table in snapshot.tables:

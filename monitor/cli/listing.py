@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from monitor.audit.auditor import Auditor
     from monitor.audit.confirming import Trust
     from monitor.config.settings import Settings
+    from monitor.history.file import HistoryFile
 
 
 class Dump(NamedTuple):
@@ -49,12 +50,16 @@ def options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def auditor(
-    settings: "Settings", dump: Dump | None, cache_dir: Path | None = None, trust: "Trust" = "settled"
+    settings: "Settings",
+    dump: Dump | None,
+    cache_dir: Path | None = None,
+    trust: "Trust" = "settled",
+    history: "HistoryFile | None" = None,
 ) -> "Auditor":
     if not dump:
         from monitor.audit.auditor import Auditor
 
-        return Auditor(settings, cache_dir=cache_dir, is_command=True, trust=trust)
+        return Auditor(settings, cache_dir=cache_dir, is_command=True, trust=trust, history=history)
     from monitor.audit.listing import ListingAuditor
 
     zone = _zone(dump.zone) if dump.zone else settings.zone

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli import listing, options
+from monitor.cli import listing, options, state
 from monitor.cli.exits import Exit, complain
 from monitor.model.errors import UsageError
 from monitor.model.findings import RANK, Severity
@@ -70,6 +70,7 @@ def once(
     """
     from monitor.audit import selection
     from monitor.audit.baseline import compare
+    from monitor.audit.baseline_losses import with_losses
     from monitor.audit.saved_report import read_report
     from monitor.cli import audit
 
@@ -77,11 +78,16 @@ def once(
         raise UsageError(f"--require-{'complete' if require_complete else 'ready'} needs --partition")
     saved = read_report(baseline) if baseline else None
     is_gate = require_ready or require_complete
-    auditor = listing.auditor(options.load_settings(**flags), dump, cache_dir, "nothing" if is_gate else "settled")
+    settings = options.load_settings(**flags)
+    # A scan of one partition does not see the rest of its table.
+    history = None if partition else state.history_for(settings, cache_dir, "command")
+    auditor = listing.auditor(settings, dump, cache_dir, "nothing" if is_gate else "settled", history)
     snapshot = audit.scan(auditor, partition)
     if partition:
         selection.check_keys(snapshot, partition)
         snapshot = selection.select(snapshot, partition)
+    elif saved:
+        snapshot = with_losses(snapshot, saved, auditor.settings)
     if saved:
         snapshot = compare(snapshot, saved, partition)
     audit.print_report(snapshot, auditor, output, with_partitions)

@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from monitor.cli import options
+from monitor.cli import options, state
+from monitor.model.errors import UsageError
 
 
 @click.command(short_help="Scan on a schedule and serve Prometheus metrics.")
@@ -23,11 +24,17 @@ from monitor.cli import options
     metavar="FILE",
     help="A saved JSON report. Its findings make no tickets unless they get worse.",
 )
-@options.cache_dir
+@click.option(
+    "--cache-dir",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FOLDER",
+    help="Keep history and the cache here. Default: a folder under XDG_STATE_HOME.",
+)
+@click.option("--no-cache", is_flag=True, help="Keep neither. Most losses of data then go unnoticed.")
 @options.rate
 @options.connection
 @options.scope
-def run(baseline: Path | None, cache_dir: Path | None, **flags: Any) -> None:
+def run(baseline: Path | None, cache_dir: Path | None, no_cache: bool, **flags: Any) -> None:
     """Scan now and on a schedule, and serve /metrics, a report at /, /-/healthy and /-/ready.
 
     SIGHUP reloads the configuration.
@@ -35,5 +42,8 @@ def run(baseline: Path | None, cache_dir: Path | None, **flags: Any) -> None:
     from monitor.audit.auditor import Auditor
     from monitor.daemon.service import Service
 
-    Service(partial(options.load_settings, **flags), partial(Auditor, cache_dir=cache_dir), baseline).run()
+    if no_cache and cache_dir:
+        raise UsageError("give --cache-dir or --no-cache, not both")
+    auditors = state.DaemonAuditors(lambda settings: cache_dir or state.default_folder(settings, flags))
+    Service(partial(options.load_settings, **flags), Auditor if no_cache else auditors.new, baseline).run()
     os._exit(0)  # An orderly exit would wait for threads that are blocked on a server.

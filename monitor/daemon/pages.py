@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from monitor.audit.known import RULEBOOK
 from monitor.audit.snapshot import Snapshot, TableResult
+from monitor.daemon import changes
 from monitor.judge.explain.explanation import explain
 from monitor.model.text import MINUTE, printable
 from monitor.report import explanation_json, json_report
@@ -20,6 +21,7 @@ TEXT = "text/plain; charset=utf-8"
 HTML = "text/html; charset=utf-8"
 JSON = "application/json"
 METRICS = "text/plain; version=0.0.4; charset=utf-8"
+CHANGES = "/api/v1/changes"
 RUNBOOKS, TABLES = "/runbooks/", "/api/v1/tables/"
 # The page warns once this many intervals have passed without a scan.
 OVERDUE_INTERVALS = 3
@@ -44,7 +46,8 @@ class Pages:
 
     def __init__(self, snapshot: Snapshot, vitals: exposition.Vitals, ready: bool) -> None:
         self._snapshot, self._settings = snapshot, vitals.settings
-        self._served = page.Served(uuid4().hex, vitals.settings.scan.shard, vitals.settings.scan.shards)
+        self._history, scan = vitals.history, vitals.settings.scan
+        self._served = page.Served(uuid4().hex, scan.shard, scan.shards, self._history)
         self._lock = threading.Lock()
         self._rendered = {
             "/metrics": compressed(METRICS, exposition.render(snapshot, vitals)),
@@ -61,10 +64,13 @@ class Pages:
         """The page, unless it has yet to be rendered."""
         if path == "/api/v1/status":
             return self._status()
-        is_known = path in self._reports or path.startswith((RUNBOOKS, TABLES))
+        is_known = path in (*self._reports, CHANGES) or path.startswith((RUNBOOKS, TABLES))
         return self._rendered.get(path) or (None if is_known else NOT_FOUND)
 
-    def render(self, path: str) -> Page:
+    def render(self, path: str, query: str = "") -> Page:
+        if path == CHANGES:
+            status, document = changes.answer(self._history, query, time.time())
+            return compressed(JSON, document.encode())._replace(status=status)
         if path.startswith(RUNBOOKS):
             return _runbook(path.removeprefix(RUNBOOKS))
         if path.startswith(TABLES):

@@ -110,7 +110,9 @@ class Service:
             self._changed.clear()
             auditor = self._auditor
             reloaded = self._reload_succeeded and not self._guard.problem
-            vitals = Vitals(auditor.settings, auditor.meter, auditor.pool.rates(), reloaded, self._watch.capacity)
+            vitals = Vitals(
+                auditor.settings, auditor.meter, auditor.pool.rates(), reloaded, self._watch.capacity, auditor.history
+            )
             snapshot = self._debt.apply(auditor.snapshot()) if self._debt else auditor.snapshot()
             self._pages = Pages(snapshot, vitals, self._ready)
 

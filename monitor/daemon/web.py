@@ -85,7 +85,8 @@ class WebServer:
                     transport.write(_response(http, request, page, guard))
 
     async def _page(self, request: h11.Request, certificate: Any, guard: Guard) -> Page:
-        path = unquote(request.target.decode().partition("?")[0])
+        quoted_path, _, query = request.target.decode().partition("?")
+        path = unquote(quoted_path)
         if not guard.allows_peer(certificate):
             return _refusal(403)
         if path not in PROBES and (status := await guard.refusal(dict(request.headers).get(b"authorization", b""))):
@@ -94,7 +95,7 @@ class WebServer:
             return _refusal(405)
         pages = self._pages()
         try:
-            return pages.at_once(path) or await asyncio.to_thread(pages.render, path)
+            return pages.at_once(path) or await asyncio.to_thread(pages.render, path, query)
         except Exception:
             log.exception("cannot render %s", path)
             return _refusal(500)

@@ -2,7 +2,7 @@
 
 from monitor.demo.builder import SampleTable, Site
 from monitor.model.facts import MIB
-from monitor.model.text import DAY
+from monitor.model.text import DAY, HOUR
 
 
 def _nightly(site: Site, name: str, skip: tuple[int, ...] = (), files: int = 6, size: int = 200 * MIB) -> SampleTable:
@@ -65,6 +65,11 @@ def small_load(site: Site) -> None:
     _nightly(site, "dwd.page_hits", skip=(0,)).load(*_night(site, 0), files=6, size=2 * MIB)
 
 
+def empty_rerun(site: Site) -> None:
+    partition, _ = _night(site, 4)
+    _nightly(site, "dwd.commissions", skip=(4,)).load(partition, site.now - 3 * HOUR, files=1, size=700)
+
+
 def absent_region(site: Site) -> None:
     table = SampleTable(site, "dwd.regional_sales", keys=("region", "dt"))
     for back, (partition, time) in enumerate(reversed(list(site.nightly_loads(14)))):
@@ -92,6 +97,7 @@ TABLES = (
     too_many_partitions,
     silenced,
     small_load,
+    empty_rerun,
     absent_region,
     broken_promise,
     dormant,

@@ -68,7 +68,7 @@ def test_a_site_can_set_its_own_names(tmp_path):
     generate(tmp_path, *flags, "--table-label=on_call", "--hold=1h").check_returncode()
     promtool("check", "rules", tmp_path / "prometheus.yml")
     first = rules_of(load("prometheus.yml", tmp_path))[0]
-    assert first["annotations"]["runbook_url"] == "https://wiki.example/wm/checks/stuck-inprogress.md"
+    assert first["annotations"]["runbook_url"] == "https://wiki.example/wm/checks/data-loss.md"
     assert "group_left (team, on_call)" in first["expr"]
     assert "[15m]" not in first["expr"]
     assert load("prometheus-operator.yml", tmp_path)["metadata"]["labels"]["release"] == "kps"
@@ -89,7 +89,7 @@ def test_a_site_can_name_the_address_of_its_daemon(tmp_path):
     generate(tmp_path, "--monitor-url=https://ops.example/monitor/").check_returncode()
     for name in ("prometheus.yml", "grafana.yml"):
         links = rules_of(load(name, tmp_path))[0]["annotations"]
-        assert links["runbook_url"] == "https://ops.example/monitor/runbooks/stuck-inprogress"
+        assert links["runbook_url"] == "https://ops.example/monitor/runbooks/data-loss"
         assert "}}https://ops.example/monitor/#open={{" in links["table_url"]
 
 

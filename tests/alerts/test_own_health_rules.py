@@ -69,6 +69,7 @@ def test_scan_overdue(timeline):
     ("alert", "metric", "good", "bad"),
     [
         ("WarehouseMetastoreDown", "metastore_up", 1, 0),
+        ("WarehouseHistoryDown", "history_up", 1, 0),
         ("WarehouseReloadFailed", "config_last_reload_successful", 1, 0),
         ("WarehouseCatalogErrors", "catalog_errors", 0, 7),
         ("WarehouseSeriesDropped", "dropped_series", 0, 7),

@@ -28,6 +28,7 @@ FAULTS = {
     "dwd.store_sales": {"partition-explosion"},
     "dwd.legacy_export": {"small-files"},
     "dwd.page_hits": {"load-size"},
+    "dwd.commissions": {"data-loss"},
     "dwd.regional_sales": {"missing-subpartition"},
     "dwd.finance_close": {"ready-by", "stale-table"},
     "dwd.orders_bak": {"small-files", "stale-table"},
@@ -44,7 +45,8 @@ FAULTS = {
 def test_the_demo_shows_every_check_and_leaves_nothing_behind(tmp_path):
     result = monitor("demo", "--output", "json", env={"TMPDIR": str(tmp_path)})
     tables = json.loads(result.stdout)["tables"]
-    assert {finding["check"] for table in tables for finding in table["findings"]} == set(BY_NAME)
+    needs_history = {"schema-change"}
+    assert {finding["check"] for table in tables for finding in table["findings"]} == set(BY_NAME) - needs_history
     assert (result.returncode, list(tmp_path.iterdir())) == (0, [])
 
 

@@ -10,6 +10,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from monitor.audit.baseline import AcceptedDebt
 from monitor.audit.saved_report import SavedReport
 from monitor.audit.snapshot import Scan
+from monitor.history.file import HistoryFile
 from monitor.model.meter import Meter
 from monitor.report import json_report
 from monitor.report.prometheus import metrics
@@ -70,7 +71,7 @@ def one_of_everything():
     return warehouse
 
 
-def test_the_output_is_the_golden_file():
+def test_the_output_is_the_golden_file(tmp_path):
     warehouse, meter = one_of_everything(), Meter()
     meter.record_calls("hdfs://sim", 40, 0.25, 1)
     warehouse.metastore.records["ods"]["orders"].owner = "etl"
@@ -79,7 +80,9 @@ def test_the_output_is_the_golden_file():
     # These two come from the wall clock.
     tables = [replace(table, last_success=table.last_success and NOON) for table in snapshot.tables]
     snapshot = replace(snapshot, tables=tables, last_scan=Scan(NOON, 1.5))
-    text = render(snapshot, Vitals(warehouse.settings, meter, {"hdfs://sim": 500})).decode()
+    history = HistoryFile(tmp_path, warehouse.settings)
+    text = render(snapshot, Vitals(warehouse.settings, meter, {"hdfs://sim": 500}, history=history)).decode()
+    history.close()
     text = re.sub(r'version="[^"]+"', 'version="any"', text)
     if os.environ.get("UPDATE_GOLDEN"):
         GOLDEN.write_text(text)

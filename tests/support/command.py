@@ -51,7 +51,7 @@ class Daemon(Server):
         self.address = f"127.0.0.1:{free_port()}"
         self.url = f"http://{self.address}"
         self.arguments = arguments
-        self.environment = ISOLATED | (env or {})
+        self.environment = ISOLATED | {"XDG_STATE_HOME": str(self.directory / "state")} | (env or {})
 
     def command(self):
         return [MONITOR, *self.arguments, "--listen", self.address]

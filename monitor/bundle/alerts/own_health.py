@@ -15,6 +15,15 @@ def rules(options: Options) -> Iterator[Rule]:
     yield from _running()
     yield from _reading(options)
     yield Rule(
+        "WarehouseHistoryDown",
+        "warning",
+        "ticket",
+        "min by (job) (warehouse_monitor_history_up) == 0",
+        "10m",
+        f"{MONITOR} cannot keep its history.",
+        "Lost data can go unnoticed. Its log and its page name the cause.",
+    )
+    yield Rule(
         "WarehouseReloadFailed",
         "warning",
         "ticket",

@@ -109,6 +109,9 @@ class LakeJudge(Remedied):
         if any((lost.partition or "") == partition.path for lost in state_of(view.facts).lost):
             yield f"{partition.path} has a live file that is missing"
 
+    def time_travel(self, view: TableView, partitions: Sequence[str], moment: float) -> str | None:
+        return maintenance.reinsertion(view, partitions, moment)
+
     def no_change(self, view: TableView) -> str | None:
         state = state_of(view.facts)
         if state.lost:  # A rewrite could drop the file for good, and expiry could take the snapshots that restore it.

@@ -1,9 +1,11 @@
 """Turns a format's statements into the steps of a plan."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
 
 from monitor.formats.lake.paths import NULL_VALUE
-from monitor.formats.lake.remedies import Filter, Statement, description_of, remedies_of
+from monitor.formats.lake.remedies import Filter, Statement, condition, description_of, remedies_of
+from monitor.formats.lake.state import state_of
 from monitor.judge.fixes.planner import Kind, Planner, Step, WithheldError
 from monitor.judge.fixes.quoting import UnspellableError
 from monitor.judge.fixes.targets import UPKEEP, Target
@@ -19,6 +21,24 @@ def filter_of(view: TableView, partition: str | None) -> Filter:
     columns = description_of(view).columns
     pairs = values_of(partition or "")
     return {columns[key]: None if value == NULL_VALUE else value for key, value in pairs if key in columns}
+
+
+def reinsertion(view: TableView, partitions: Sequence[str], moment: float) -> str | None:
+    """It only adds rows, and none that the table has now. None if the snapshot of that moment has expired."""
+    description = state_of(view.facts).description
+    times = [commit.time for commit in description.commits] if description else []
+    if not times or not times[0] <= moment < times[-1]:
+        return None
+    committed = max(time for time in times if time <= moment)
+    as_of = datetime.fromtimestamp(round(committed, 3), UTC).isoformat(" ", "milliseconds")
+    try:
+        table = remedies_of(view).table(view)
+        conditions = sorted({condition(filter_of(view, each)) for each in partitions})
+    except UnspellableError:
+        return None
+    where = f" WHERE ({') OR ('.join(conditions)})" if all(conditions) else ""
+    rows = f"SELECT * FROM {table}"
+    return f"INSERT INTO {table} {rows} TIMESTAMP AS OF '{as_of}'{where} EXCEPT ALL {rows}{where}"
 
 
 def steps(

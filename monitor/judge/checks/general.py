@@ -1,6 +1,7 @@
 """The checks that hold for any format and any writer."""
 
 from monitor.judge.checks import (
+    data_loss,
     default_partition,
     duplicate_files,
     empty_partition,
@@ -12,6 +13,7 @@ from monitor.judge.checks import (
     partition_explosion,
     partition_gap,
     ready_by,
+    schema_change,
     small_files,
     stale_table,
     stuck_inprogress,
@@ -22,6 +24,8 @@ from monitor.judge.checks import (
 
 # Causes come before their symptoms, which is the order that reports keep within a severity.
 GENERAL = (
+    data_loss.CHECK,
+    schema_change.CHECK,
     stuck_inprogress.CHECK,
     unregistered_partition.CHECK,
     missing_success.CHECK,

@@ -81,6 +81,10 @@ class Format:
         """Files on disk that no reader of the current state needs, by kind. A kind that is unknown is left out."""
         return {}
 
+    def time_travel(self, view: "TableView", partitions: Sequence[str], moment: float) -> str | None:
+        """A Spark statement that adds back the rows that these partitions had at a moment, if the format keeps them."""
+        return None
+
     def no_change(self, view: "TableView") -> str | None:
         """Why no statement at all may be run on the table as it is."""
         return None

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from jinja2 import Environment, StrictUndefined, Template
 
 from monitor.audit.snapshot import Snapshot
+from monitor.history.file import HistoryFile
 from monitor.model import text
 from monitor.report import digest
 from monitor.report.html import manual
@@ -19,7 +20,7 @@ NAMED_ERRORS = 20
 # The worst tables get a longer map and more examples than the rest, which keeps a large report quick to open.
 WORST_TABLES = 200
 # Joined in this order, since each uses those before it.
-SCRIPTS = ("elements", "pictures", "detail", "filter", "totals", "list", "place", "live")
+SCRIPTS = ("elements", "pictures", "timeline", "detail", "filter", "totals", "list", "place", "live")
 
 _TEMPLATES = files("monitor.report.html") / "templates"
 
@@ -30,6 +31,7 @@ class Served(NamedTuple):
     version: str
     shard: int = 0
     shards: int = 1
+    history: HistoryFile | None = None
 
 
 def render(snapshot: Snapshot, with_partitions: bool = False, *, served: Served | None = None) -> str:
@@ -41,6 +43,7 @@ def render(snapshot: Snapshot, with_partitions: bool = False, *, served: Served 
         "healthWords": digest.HEALTH_WORDS,
         "whyAbsent": _why_absent(snapshot, served),
         "version": served and served.version,
+        "hasHistory": bool(served and served.history and served.history.is_open),
         "script": script_version(),
     }
     checks = sorted({finding.check for table in snapshot.tables for finding in table.findings} & manual.pages().keys())

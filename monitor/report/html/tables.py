@@ -3,6 +3,7 @@
 from typing import Any
 
 from monitor.audit.snapshot import TableResult
+from monitor.history.findings import restore_commands
 from monitor.judge.habits.arrivals import last_data
 from monitor.judge.view.writer import writer_of
 from monitor.model import text
@@ -48,6 +49,7 @@ def table_data(table: TableResult, with_partitions: bool, in_depth: bool) -> dic
         "groups": [_group(table, group, examples) for group in digest.group_findings(table.findings)],
         "explanation": advice_for(table, in_depth),
         "fixed": [printable(group.title) for group in digest.group_findings(table.fixed)],
+        "restore": [line for finding in table.findings for line in restore_commands(finding)],
         "map": calendar and _map(calendar),
         "rows": [digest.partition_row(table, partition) for partition in partitions],
     }

@@ -12,6 +12,7 @@ from prometheus_client.metrics_core import Metric as Family
 from monitor.audit.snapshot import Snapshot, Status, TableResult
 from monitor.config.settings import Settings
 from monitor.flink.reporter import job_label
+from monitor.history.file import HistoryFile
 from monitor.judge.habits.arrivals import last_data
 from monitor.judge.view.table import TableView
 from monitor.judge.view.writer import writer_of
@@ -39,6 +40,7 @@ class Vitals:
     rate_limits: Mapping[str, float]
     reload_succeeded: bool = True
     capacity: "Capacity | None" = None
+    history: HistoryFile | None = None
 
 
 @dataclass
@@ -176,4 +178,5 @@ def _monitor(snapshot: Snapshot, vitals: Vitals) -> Iterator[Sample]:
     for result in ("hit", "miss"):
         yield "monitor_cache_lookups", {"result": result}, meter.totals("cache").get(result, 0)
     yield "monitor_worker_restarts", {}, sum(meter.totals("worker_restarts").values())
+    yield "monitor_history_up", {}, not vitals.history.problem if vitals.history else None
     yield "monitor_config_last_reload_successful", {}, vitals.reload_succeeded

@@ -75,5 +75,6 @@ MONITOR = (
     ),
     Metric("monitor_worker_restarts", "Worker processes replaced after a deadline or a crash.", kind="counter"),
     Metric("monitor_dropped_series", "Series of the newest and worst partitions that did not fit the budget."),
+    Metric("monitor_history_up", "Whether history is being kept. Absent with --no-cache."),
     Metric("monitor_config_last_reload_successful", "Whether the last reload of the configuration worked."),
 )

@@ -91,6 +91,7 @@ function detail(table, isBrief) {
       cautions,
       table.explanation?.causes.length && section("What is wrong, and why", table.explanation.causes.map(cause)),
       groups.length && section("Findings", groups),
+      table.restore.length && restoration(table.restore),
       table.explanation && remedies(table.explanation),
       !groups.length && table.health === "healthy" && make("p", "No findings."),
       table.fixed.length && section("Fixed since the baseline", make("ul", table.fixed.map((line) => make("li", line)))),
@@ -100,6 +101,7 @@ function detail(table, isBrief) {
       table.map && partitionMap(table.map),
       table.files && table.sizes && sizeDistribution(table.sizes),
       table.rows.length && partitionList(table),
+      report.hasHistory && timeline(table),
       make("dl", Object.entries(facts).map(([name, value]) => [make("dt", name), make("dd", value)])),
     ),
   );

@@ -1,0 +1,89 @@
+"""`once --baseline`: the losses that a saved report's totals show."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from monitor.audit.saved_report import SavedReport, SavedTable
+from monitor.audit.silences import silenced
+from monitor.audit.snapshot import Snapshot, TableResult
+from monitor.config.settings import Settings
+from monitor.history.holdings import MOST, Held, Holdings, has_gone, holdings_of
+from monitor.history.retention import is_past, step_of, time_of
+from monitor.history.verdict import matters
+from monitor.judge.checks import data_loss
+from monitor.judge.view.table import TableView
+from monitor.model import text
+from monitor.model.findings import Finding
+
+ADVICE = "Look for it in .Trash and in snapshots. If it was meant, save a new baseline."
+
+
+def with_losses(snapshot: Snapshot, saved: SavedReport, settings: Settings) -> Snapshot:
+    if not saved.as_of or (as_of := saved.as_of.timestamp()) > snapshot.as_of:
+        return snapshot
+    earlier = {table.name: table for table in saved.tables}
+    tables = []
+    for result in snapshot.tables:
+        old = earlier.get(text.printable(result.name))
+        if old and result.view and _can_be_compared(old, result) and (loss := _loss(old, as_of, result.view)):
+            added = silenced([loss], result.name, result.view, settings, snapshot.as_of)
+            tables.append(replace(result, findings=[*added, *result.findings]))
+        else:
+            tables.append(result)
+    return replace(snapshot, tables=tables)
+
+
+def _can_be_compared(old: SavedTable, result: TableResult) -> bool:
+    """What could not be read has not gone. A table that history has reported needs no second finding."""
+    view, totals = result.view, result.totals
+    if (
+        not view
+        or not totals
+        or view.facts.unread
+        or result.status != "ok"
+        or not matters(old.name, old.stage == "dormant")
+    ):
+        return False
+    is_same = result.table.origin != "path" or old.location == text.printable(str(result.table.location))
+    is_reported = any("last_seen" in each.evidence for each in result.findings if each.check == data_loss.CHECK.name)
+    return is_same and not is_reported and old.counted == "live" and not (totals.on_disk and totals.files)
+
+
+def _loss(old: SavedTable, as_of: float, view: TableView) -> Finding | None:
+    holdings = holdings_of(view.partitions, view.now)
+    # What was loaded later does not make up for what went.
+    left = [each for each in holdings.values() if each.start <= as_of]
+    files, size = sum(each.files for each in left), sum(each.size for each in left)
+    if size >= MOST * old.bytes or data_loss.is_job_at_work(view, holdings):
+        return None
+    if _has_only_shrunk(old, as_of, left) or _has_expired(old, as_of, left, holdings, view):
+        return None
+    message = (
+        f"it held {text.size(old.bytes)} in {text.count(old.files, 'file')} at {view.when(as_of)} {view.zone}, "
+        f"and {f'only {text.size(size)}' if size else 'none'} of that is left"
+    )
+    amounts = {"lost_bytes": old.bytes - size, "lost_files": max(old.files - files, 0)}
+    evidence = {"lost_at": view.now, "last_seen": as_of, **amounts}
+    return Finding(
+        data_loss.CHECK.name, "mostly-gone" if size else "emptied", "critical", None, message, ADVICE, evidence
+    )
+
+
+def _has_only_shrunk(old: SavedTable, as_of: float, left: Sequence[Held]) -> bool:
+    """As merging, another codec or a smaller load would make it."""
+    files, size = sum(each.files for each in left), sum(each.size for each in left)
+    is_rewritten = any(each.last_write > as_of for each in left)
+    if len(left) < old.partitions * (MOST if is_rewritten else 1):
+        return False
+    first_write = min((each.first_write for each in left), default=0.0)
+    return not has_gone(Held(old.files, old.bytes, as_of, as_of), Held(files, size, first_write), is_stream=False)
+
+
+def _has_expired(old: SavedTable, as_of: float, left: Sequence[Held], holdings: Holdings, view: TableView) -> bool:
+    """Retention removes one period for each that passes, or else what its setting says."""
+    step = step_of(holdings) or text.DAY
+    if is_past(view.now - min(map(time_of, left), default=as_of), view.policy.retention, step):
+        return True
+    per_period = len(holdings) / len(set(map(time_of, holdings.values()))) if holdings else 1
+    periods = (old.partitions - len(left)) / per_period
+    return 0 < periods <= (view.now - as_of) / step + bool(holdings)

@@ -1,0 +1,39 @@
+"""Adds what history knows to a scan's results."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from monitor.audit.known import view_of
+from monitor.audit.silences import silenced
+from monitor.audit.snapshot import TableResult
+from monitor.catalog.inventory import Inventory
+from monitor.config.settings import Settings
+from monitor.history.chronicle import Chronicle, Departed
+from monitor.model.facts import TableFacts
+
+
+class Remembering:
+    def __init__(self, chronicle: Chronicle, settings: Settings) -> None:
+        self._chronicle, self._settings = chronicle, settings
+        # The tables that have left the catalog, for as long as their loss is open.
+        self.departed: Mapping[str, TableResult] = {}
+
+    def take_inventory(self, inventory: Inventory, now: float) -> None:
+        departed = self._chronicle.departed(inventory, now)
+        self.departed = {each.table.full_name: self._result_of(each, now) for each in departed}
+
+    def with_history(self, result: TableResult, now: float) -> TableResult:
+        if result.status == "skipped":
+            return result
+        view = None if result.status == "failed" else result.view
+        findings = self._chronicle.findings_of(result.table, view, result.findings, now)
+        if findings == result.findings:
+            return result
+        return replace(result, findings=silenced(findings, result.name, result.view, self._settings, now))
+
+    def _result_of(self, departed: Departed, now: float) -> TableResult:
+        table, settings = departed.table, self._settings
+        policy = settings.policy_for(table.full_name)
+        view = view_of(TableFacts(table, table.format), policy, settings.zone, now)
+        findings = silenced(departed.findings, table.full_name, view, settings, now)
+        return TableResult(table, policy, "ok", view, findings, last_success=now, gone_since=departed.since)

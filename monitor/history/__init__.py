@@ -1,0 +1,1 @@
+"""What earlier scans saw, and what has changed since."""

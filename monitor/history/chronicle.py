@@ -1,0 +1,250 @@
+"""Sets each scan against history, records what has changed, and makes the findings that follow from that."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import tzinfo
+from typing import NamedTuple
+
+from monitor.catalog.inventory import Catalog, Inventory
+from monitor.config.settings import Settings
+from monitor.history import departures, differences, episodes, findings
+from monitor.history.database import Database
+from monitor.history.entry import Entry
+from monitor.history.file import HistoryFile, UnusableError
+from monitor.history.listings import Listings
+from monitor.history.record import Episode, Loss, Record
+from monitor.history.recovery import Recovery
+from monitor.history.verdict import matters
+from monitor.judge.checks import data_loss
+from monitor.judge.habits.stage import stage_of
+from monitor.judge.view.table import TableView
+from monitor.judge.view.writer import writer_of
+from monitor.model.facts import Partition
+from monitor.model.findings import Finding
+from monitor.model.tables import Table
+from monitor.model.text import DAY, HOUR
+from monitor.storage.workers.mapper import Mapper
+
+# An unchanged table is written this often, which bounds how much earlier than the truth "last seen" can be.
+REWRITE_AFTER = HOUR
+
+log = logging.getLogger(__name__)
+
+
+class Departed(NamedTuple):
+    """A table that has left the catalog, and whose loss is still open."""
+
+    table: Table
+    since: float
+    findings: Sequence[Finding]
+
+
+@dataclass
+class _Recent:
+    """What this process knows of a table, so that a scan that finds nothing new need not touch the file."""
+
+    # The scan's own partitions, as they were last stored.
+    stored: Sequence[Partition] | None = None
+    saved_at: float = 0.0
+    seen_at: float = 0.0
+    losses: Sequence[Loss] = ()
+    of_columns: Sequence[Finding] = ()
+    # The partitions that history has the last word on, and the time up to which losses are accepted.
+    covered: set[str] = field(default_factory=set)
+    accepted_at: float = 0.0
+    open_episodes: dict[episodes.Key, Episode] | None = None
+
+
+class Chronicle:
+    def __init__(self, file: HistoryFile, settings: Settings, catalog: Catalog, pool: Mapper) -> None:
+        self._file, self._settings, self._catalog, self._pool = file, settings, catalog, pool
+        self._source = f"{','.join(sorted(settings.metastore.uris))} {settings.metastore.catalog or ''}".strip()
+        self._recovery = Recovery(pool, settings, file.folder)
+        self._recent: dict[str, _Recent] = {}
+        # Every table of the last inventory, whichever shard has it, and those that the one before lacked.
+        self._listed: set[str] | None = None
+        self._appeared: set[str] = set()
+        self._pruned_at = 0.0
+
+    def findings_of(self, table: Table, view: TableView | None, own: Sequence[Finding], now: float) -> list[Finding]:
+        """The scan's `own` findings, and history's. `view` is None after a scan that failed."""
+        name = table.full_name
+        recent = self._recent.setdefault(name, _Recent())
+        own = [each for each in own if not findings.is_remembered(each)]
+        has_own_loss = any(each.check == data_loss.CHECK.name for each in own)
+        if has_own_loss or not view or not self._is_as_recorded(view, recent, now):
+            with suppress(UnusableError):
+                self._record(table, view, recent, now)
+        else:
+            recent.seen_at = now
+        if has_own_loss:
+            own = [each for each in own if each.check != data_loss.CHECK.name or not _is_covered(each, recent)]
+        zone = view.zone if view else self._settings.zone
+        of_losses = self._recovery.findings(table, view, recent.losses, zone, now) if recent.losses else []
+        return self._with_episodes(name, [*of_losses, *recent.of_columns, *own], recent, zone, now)
+
+    def departed(self, inventory: Inventory, now: float) -> list[Departed]:
+        """Look into each remembered table that the inventory lacks."""
+        listed = {table.full_name for table in inventory.tables}
+        everything = listed | {table.full_name for table in inventory.others}
+        earlier, self._listed = self._listed, everything
+        # A rename is looked into by the second inventory that shows it.
+        appeared = everything - earlier if earlier is not None else set()
+        elsewhere = [table for table in inventory.others if table.full_name in appeared | self._appeared]
+        if earlier is None and self._file.records:
+            appeared = listed - self._file.records.keys()
+        self._appeared = appeared
+        self._prune(now)
+        found, listings = [], Listings(self._pool)
+        for name, record in self._file.records.copy().items():
+            is_ours = record.table.origin == "path" or record.source == self._source
+            if name in everything or not is_ours or not self._catalog.covers(record.table):
+                continue
+            recent = self._recent.setdefault(name, _Recent())
+            if not record.dropped_at or recent.losses or recent.open_episodes is None:
+                with suppress(UnusableError):
+                    self._record_departure(record, recent, inventory, elsewhere, listings, now)
+            zone, record = self._settings.zone, self._file.records[name]
+            made = self._recovery.findings(record.table, None, recent.losses, zone, now, has_left=True)
+            if record.dropped_at:
+                made = self._with_episodes(name, made, recent, zone, now)
+            if made:
+                found.append(Departed(record.table, record.dropped_at or now, made))
+        return found
+
+    def _is_as_recorded(self, view: TableView, recent: _Recent, now: float) -> bool:
+        record = self._file.records.get(view.table.full_name)
+        if not record or recent.losses or recent.of_columns or record.missing_since or record.dropped_at:
+            return False
+        is_recent = now - recent.saved_at < REWRITE_AFTER and now // DAY == recent.saved_at // DAY
+        return is_recent and recent.stored == view.facts.partitions and record.table == view.table
+
+    def _record(self, table: Table, view: TableView | None, recent: _Recent, now: float) -> None:
+        name, policy = table.full_name, view.policy if view else self._settings.policy_for(table.full_name)
+        if not view and name not in self._file.records:
+            return
+        with self._file.transaction() as database:
+            entry = Entry(database, self._record_of(table, recent, database, now), now)
+            entry.close_losses(policy.history_after)
+            is_compared = view is not None and _shows_live_files(view)
+            if view:
+                self._take_definition(entry, view, database)
+            if view and is_compared:
+                if recent.stored is None or not entry.take_growth(view, recent.stored):
+                    entry.compare(view)
+                _take_writer(entry, view)
+            database.save_record(entry.record)
+            accepted_at = database.accepted_at(name)
+            since, zone = max(accepted_at, now - policy.history_after), view.zone if view else self._settings.zone
+            of_columns = findings.of_columns(database, entry.record.table, since, self._recovery.acceptance(name), zone)
+            recent.of_columns = list(of_columns) if matters(name, entry.record.is_dormant) else []
+        is_stored = is_compared and not entry.record.missing_since and view and not view.facts.unread
+        recent.stored = view.facts.partitions if view and is_stored else None
+        recent.saved_at, recent.accepted_at = now, accepted_at
+        recent.covered = {*entry.doubtful, *(path for loss in entry.losses for path in loss.partitions)}
+        self._commit(entry, recent)
+
+    def _commit(self, entry: Entry, recent: _Recent) -> None:
+        """Memory follows the file only once the transaction has succeeded."""
+        for loss in entry.losses:
+            if loss.lost_at not in {each.lost_at for each in recent.losses}:
+                log.warning("%s has lost data: %s", entry.name, loss.reason)
+        self._file.records[entry.name], recent.losses = entry.record, entry.losses
+
+    def _record_of(self, table: Table, recent: _Recent, database: Database, now: float) -> Record:
+        name = table.full_name
+        record = self._file.records.get(name)
+        # Another directory or another Metastore can have a table of the same name.
+        if record and (
+            record.table.location == table.location or (table.origin != "path" and record.source == self._source)
+        ):
+            return replace(record, seen_at=max(record.seen_at, recent.seen_at))
+        record, recent.stored = Record(table, self._source, now, now, is_new=name in self._appeared), None
+        database.save_record(record, counts_for_the_day=False)
+        database.save_holdings(name, {}, database.holdings(name))
+        database.save_losses(name, [])
+        if record.is_new:
+            Entry(database, record, now).note("created", f"it appeared at {table.location}")
+        return record
+
+    def _take_definition(self, entry: Entry, view: TableView, database: Database) -> None:
+        if entry.record.dropped_at:
+            entry.note("created", f"it appeared again at {view.table.location}")
+        database.add_changes(entry.name, differences.of_definition(entry.record.table, view.table, entry.now))
+        entry.update(table=view.table, source=self._source, labels=view.policy.labels_of(view.table), dropped_at=None)
+
+    def _record_departure(
+        self,
+        record: Record,
+        recent: _Recent,
+        inventory: Inventory,
+        elsewhere: list[Table],
+        listings: Listings,
+        now: float,
+    ) -> None:
+        name = record.table.full_name
+        with self._file.transaction() as database:
+            holdings = database.holdings(name)
+            may_worsen = any(loss.reason == "dropped" for loss in database.losses(name))
+        is_unsettled = not record.dropped_at or may_worsen
+        fate = departures.fate_of(record.table, holdings, self._catalog, listings) if is_unsettled else None
+        with self._file.transaction() as database:
+            entry = Entry(database, replace(record, seen_at=max(record.seen_at, recent.seen_at)), now)
+            entry.close_losses(self._settings.policy_for(name).history_after)
+            if fate and record.dropped_at:
+                entry.keep_losses(
+                    [each._replace(reason=fate) if each.reason == "dropped" else each for each in entry.losses]
+                )
+            elif fate and not record.missing_since:
+                entry.update(missing_since=now)
+            elif fate:
+                successor = departures.successor_of(record.table, [*inventory.tables, *inventory.others], elsewhere)
+                entry.depart(fate, holdings, successor)
+            if entry.record != record:
+                database.save_record(entry.record, counts_for_the_day=False)
+        recent.stored = None
+        self._commit(entry, recent)
+
+    def _with_episodes(
+        self, name: str, made: list[Finding], recent: _Recent, zone: tzinfo, now: float
+    ) -> list[Finding]:
+        alarms = episodes.worst_by_reason(made)
+        is_current = recent.open_episodes is not None and episodes.are_current(recent.open_episodes, alarms)
+        if not is_current and name in self._file.records:
+            with suppress(UnusableError):
+                with self._file.transaction() as database:
+                    still_open = episodes.update(database, name, alarms, zone, now)
+                recent.open_episodes = still_open
+        return [episodes.with_preceding_change(each, recent.open_episodes or {}) for each in made]
+
+    def _prune(self, now: float) -> None:
+        if now - self._pruned_at >= DAY:
+            self._pruned_at = now
+            with suppress(UnusableError), self._file.transaction() as database:
+                for name in database.prune(now):
+                    self._file.records.pop(name, None)
+                    self._recent.pop(name, None)
+
+
+def _shows_live_files(view: TableView) -> bool:
+    """Where no file at all is on disk, none is live."""
+    return not view.facts.on_disk or not any(each.contents.files for each in view.partitions)
+
+
+def _take_writer(entry: Entry, view: TableView) -> None:
+    """A table that has lost its data says nothing true about its writer or its age."""
+    stage = view.derived(stage_of)
+    if entry.record.missing_since or entry.losses or not entry.record.files or not stage:
+        return
+    writer, was = view.derived(writer_of), entry.record.writer
+    kind = was if writer.kind == "unknown" else writer.kind
+    if was and kind != was:
+        entry.note("writer-changed", f"its writer changed from {was} to {kind}")
+    entry.update(writer=kind, is_stream=writer.is_streaming, is_dormant=stage == "dormant")
+
+
+def _is_covered(finding: Finding, recent: _Recent) -> bool:
+    lost_at = finding.evidence["lost_at"]
+    return finding.partition in recent.covered or (isinstance(lost_at, int | float) and lost_at <= recent.accepted_at)

@@ -1,0 +1,152 @@
+"""Brings one table's history up to date, within one transaction."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from operator import attrgetter
+
+from monitor.history import differences, retention
+from monitor.history.database import Database
+from monitor.history.departures import Fate
+from monitor.history.holdings import NOTHING, Holdings, holdings_of, is_back, seen_in, shortfall, size_of
+from monitor.history.record import Change, Dip, Loss, Overwrite, Record
+from monitor.history.verdict import matters, must_wait, verdict_on
+from monitor.judge.view.table import PartitionView, TableView
+from monitor.model import text
+from monitor.model.facts import Partition
+
+REMEMBERED_DIPS, REMEMBERED_OVERWRITES = 14, 60
+WITNESSES = 2
+
+
+class Entry:
+    def __init__(self, database: Database, record: Record, now: float) -> None:
+        self.record, self.now = record, now
+        self.name = record.table.full_name
+        self._database = database
+        self.losses = database.losses(self.name)
+        # What has gone, and may yet come back by itself.
+        self.doubtful: Holdings = {}
+
+    def update(self, **fields: object) -> None:
+        self.record = replace(self.record, **fields)  # type: ignore[arg-type]
+
+    def note(self, kind: str, summary: str) -> None:
+        self._database.add_changes(self.name, [Change(self.now, kind, summary)])
+
+    def take_growth(self, view: TableView, stored: Sequence[Partition]) -> bool:
+        """Store what is new since `stored`, if nothing has gone. This spares most scans from reading history."""
+        grown = _only_grown(view, stored)
+        if grown is None or self.losses or self.record.missing_since or view.facts.metastore_error:
+            return False
+        self._database.save_holdings(self.name, holdings_of(grown, self.now))
+        self._count(view)
+        return True
+
+    def compare(self, view: TableView) -> None:
+        record, now = self.record, self.now
+        before = self._database.holdings(self.name)
+        after = seen_in(view, before, now)
+        self._take_back(after)
+        if gone := shortfall(before, after, record.is_stream):
+            reason, lost, cut = verdict_on(gone, before, after, record, view.policy, view.zone, now)
+            if reason and matters(self.name, record.is_dormant):
+                if must_wait(record, view, lost, before, now):
+                    self.doubtful = lost
+                    self.update(missing_since=record.missing_since or now)
+                    return
+                self.add_loss(reason, lost, before)
+            if cut:
+                self.update(cuts=retention.with_cut(record.cuts, cut))
+        elif record.missing_since and any(
+            after.get(path, each).first_write > each.last_write for path, each in before.items()
+        ):
+            self._add_dip(record.missing_since)
+        self._database.add_changes(self.name, differences.of_partitions(before, after, record.missing_since or now))
+        changed = {path: each for path, each in after.items() if each != before.get(path)}
+        self._database.save_holdings(self.name, changed, before.keys() - after.keys())
+        self.update(missing_since=None)
+        self._count(view)
+
+    def depart(self, fate: Fate, holdings: Holdings, successor: str | None) -> None:
+        """Record that the table has left the catalog. Its data may live on under another name."""
+        record = self.record
+        # Its newest partition may have grown since, so the oldest are the witnesses.
+        for path in sorted(holdings, key=lambda path: holdings[path].last_write)[:WITNESSES]:
+            holders = (name for name in self._database.holders_of(path, holdings[path]) if name != self.name)
+            successor = successor or (next(holders, None) if fate == "emptied" else None)
+        if successor:
+            self.note("moved", f"it is now {successor}")
+        else:
+            self.note(
+                "dropped", "it was dropped, " + ("with its data" if fate == "emptied" else "and its files stayed")
+            )
+            was_short_lived = record.is_new and self.now - record.first_seen < text.DAY and _is_one_load(holdings)
+            if size_of(holdings) and matters(self.name, record.is_dormant) and not was_short_lived:
+                self.add_loss(fate, holdings, holdings)
+        self._database.save_holdings(self.name, {}, holdings)
+        self.update(dropped_at=record.missing_since, missing_since=None, files=0, size=0)
+
+    def add_loss(self, reason: str, lost: Holdings, before: Holdings) -> None:
+        loss = Loss(reason, self.record.seen_at, self.record.missing_since or self.now, self.now, lost, size_of(before))
+        self.keep_losses([*self.losses, loss])
+
+    def keep_losses(self, losses: list[Loss]) -> None:
+        if losses != self.losses:
+            self.losses = losses
+            self._database.save_losses(self.name, losses)
+
+    def close_losses(self, history_after: float) -> None:
+        """Those that a person has accepted, or that have aged into history."""
+        if self.losses:
+            closed_until = max(self._database.accepted_at(self.name), self.now - history_after)
+            self.keep_losses([loss for loss in self.losses if loss.reported_at > closed_until])
+
+    def _take_back(self, holdings: Holdings) -> None:
+        still_open = []
+        for loss in self.losses:
+            missing = {
+                path: each
+                for path, each in loss.partitions.items()
+                if not is_back(each, holdings.get(path, NOTHING), self.record.is_stream)
+            }
+            if missing:
+                still_open.append(loss._replace(partitions=missing))
+                continue
+            self.note("restored", f"the lost data is back, after {text.duration(self.now - loss.lost_at)}")
+            if all(holdings[path].first_write > each.last_write for path, each in loss.partitions.items()):
+                self._add_dip(loss.lost_at)
+        self.keep_losses(still_open)
+
+    def _add_dip(self, since: float) -> None:
+        self.update(dips=(*self.record.dips, Dip(since, self.now - since))[-REMEMBERED_DIPS:])
+
+    def _count(self, view: TableView) -> None:
+        contents = [each.contents for each in (*view.facts.partitions, *view.facts.remembered)]
+        files, size = sum(map(attrgetter("files"), contents)), sum(map(attrgetter("size"), contents))
+        self.update(files=files, size=size, seen_at=self.now)
+        if size and not view.dated and not view.facts.unread:
+            written = [each for each in contents if each.files]
+            first_write = min(each.first_write for each in written)
+            replaced = [each for each in self.record.overwrites if each.time < first_write]
+            latest = Overwrite(max(each.last_write for each in written), size, files)
+            self.update(overwrites=(*replaced, latest)[-REMEMBERED_OVERWRITES:])
+
+
+def _is_one_load(holdings: Holdings) -> bool:
+    times = [time for each in holdings.values() for time in (each.first_write, each.last_write)]
+    return max(times, default=0) - min(times, default=0) < text.HOUR
+
+
+def _only_grown(view: TableView, stored: Sequence[Partition]) -> list[PartitionView] | None:
+    """The partitions that are new or larger, or None if any has lost something. Unchanged ones are the same objects."""
+    old_ids, new_ids = set(map(id, stored)), set(map(id, view.facts.partitions))
+    changed = {each.path: each for each in view.partitions if id(each.facts) not in old_ids}
+    for old in [each for each in stored if id(each) not in new_ids and each.contents.files]:
+        new = changed.get(old.path)
+        if not new or new.contents.size < old.contents.size or new.contents.first_write > old.contents.last_write:
+            return None
+        if not new.contents.files or (old.registered_as and not new.facts.registered_as):
+            return None
+        if new.facts == old:
+            del changed[old.path]
+    return list(changed.values())

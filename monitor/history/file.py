@@ -1,0 +1,148 @@
+"""One process's history file. A fault here can cost a detection, and never a scan."""
+
+import fcntl
+import logging
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from itertools import chain, count
+from pathlib import Path
+from typing import IO, Literal
+
+from monitor.config.settings import Settings
+from monitor.history.database import DamagedError, Database
+from monitor.history.record import Record
+
+PATTERN = "history-*.sqlite"
+# What a file that is not ours can raise, while it is opened or its rows are decoded.
+FAULTS = (OSError, sqlite3.Error, ValueError, LookupError, TypeError)
+
+# If another process has the file, a daemon takes one of its own, and a command only reads it.
+Role = Literal["daemon", "command", "reader"]
+
+log = logging.getLogger(__name__)
+
+
+class UnusableError(Exception):
+    """History could not be read or written. It has already said why."""
+
+
+class HistoryFile:
+    def __init__(self, folder: Path, settings: Settings, role: Role = "daemon") -> None:
+        self.folder = folder
+        self.path = folder / f"history-{settings.scan.shard}.sqlite"
+        # Why history is not being kept now.
+        self.problem: str | None = None
+        # What became of a damaged file.
+        self.notice: str | None = None
+        self.records: dict[str, Record] = {}
+        self._lock = threading.RLock()
+        self._claim: IO[str] | None = None
+        self._database: Database | None = None
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            scope = ascii([settings.metastore.uris, settings.targets, settings.exclude, settings.select_labels])
+            self._is_writer = self._take_a_file(sha256(scope.encode()).hexdigest(), role)
+            if self._is_writer:
+                self._open_or_set_aside()
+                log.log(logging.INFO if role == "daemon" else logging.DEBUG, "keeping history in %s", self.path)
+            elif self.path.exists():
+                self._database = Database(self.path)
+                self.records = self._database.records()
+        except FAULTS as error:
+            self.close()
+            self._complain(error)
+
+    @property
+    def is_open(self) -> bool:
+        return self._database is not None
+
+    @contextmanager
+    def transaction(self) -> Iterator[Database]:
+        with self._lock:
+            if not self._database:
+                raise UnusableError
+            connection = self._database.connection
+            written = connection.total_changes
+            try:
+                with connection:
+                    yield self._database
+                    if not self._is_writer:
+                        connection.rollback()
+            except FAULTS as error:
+                log.debug("a fault in history", exc_info=True)
+                self._complain(error)
+                raise UnusableError from error
+            if self.problem and connection.total_changes > written:
+                self.problem = None
+                log.info("history is being kept again")
+
+    def close(self) -> None:
+        with self._lock:
+            for opened in (self._database, self._claim):
+                if opened:
+                    opened.close()
+            self._database = self._claim = None
+
+    def _take_a_file(self, scope: str, role: Role) -> bool:
+        """Lock the file that was last written for this scope, or else the first that is free."""
+        first = self.path
+        numbered = chain([first], (first.with_stem(f"{first.stem}-{number}") for number in count(2)))
+        existing = sorted(self.folder.glob(f"{first.stem}-*.lock"))
+        own = [lock.with_suffix(".sqlite") for lock in existing if lock.read_text() == scope]
+        for self.path in chain(own, numbered):
+            if role != "reader" and self._lock_file(scope):
+                return True
+            if role != "daemon":
+                break
+        return False
+
+    def _lock_file(self, scope: str) -> bool:
+        self._claim = self.path.with_suffix(".lock").open("a")
+        try:
+            fcntl.flock(self._claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            self._claim.close()
+            return False
+        self._claim.truncate(0)
+        self._claim.write(scope)
+        self._claim.flush()
+        return True
+
+    def _open_or_set_aside(self) -> None:
+        try:
+            self._open()
+        except FAULTS as error:
+            if not _is_damage(error):
+                raise
+            if self._database:
+                self._database.close()
+            aside = f"{self.path}.damaged-{time.time_ns() // 1_000_000}"
+            for suffix in ("-wal", "-shm", ""):
+                if (part := Path(f"{self.path}{suffix}")).exists():
+                    part.rename(f"{aside}{suffix}")
+            self.notice = f"the history file was damaged, so a new one was begun; the old one is kept as {aside}"
+            log.warning("%s", self.notice)
+            self._open()
+
+    def _open(self) -> None:
+        # SQLite gives its side files the mode of this one.
+        self.path.touch(mode=0o600)
+        self._database = Database(self.path)
+        self._database.prepare()
+        self.records = self._database.records()
+
+    def _complain(self, error: Exception) -> None:
+        cause = getattr(error, "strerror", None) or error
+        problem = f"cannot keep history in {self.path}, so lost data can go unnoticed: {cause}"
+        if not self.problem:
+            log.warning("%s", problem)
+        self.problem = problem
+
+
+def _is_damage(error: Exception) -> bool:
+    """SQLite's other errors, such as a full disk's, are subclasses of DatabaseError."""
+    return type(error) in (sqlite3.DatabaseError, DamagedError) or not isinstance(error, OSError | sqlite3.Error)

@@ -1,0 +1,89 @@
+"""What history keeps of one table, besides its partitions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from monitor.history.holdings import Holdings
+from monitor.model.tables import Table
+
+
+class Cut(NamedTuple):
+    """One day's removals of a table's oldest periods."""
+
+    time: float
+    # The stretch of time that they covered, and the age of the youngest.
+    span: float
+    age: float
+
+
+class Dip(NamedTuple):
+    """Data went, and new files took its place."""
+
+    time: float
+    seconds: float
+
+
+class Overwrite(NamedTuple):
+    """One load that was all that the table held."""
+
+    time: float
+    size: int
+    files: int
+
+
+class Loss(NamedTuple):
+    reason: str
+    # The last scan that saw the data, and the first that did not.
+    seen_at: float
+    lost_at: float
+    reported_at: float
+    # What is still missing, as it was.
+    partitions: Holdings
+    # What the whole table held.
+    table_size: int
+
+
+class Episode(NamedTuple):
+    """A time in which a table had warnings or worse of one reason."""
+
+    check: str
+    reason: str
+    severity: str
+    message: str
+    opened: float
+    closed: float | None = None
+    # The change that came just before it.
+    preceded_by: str | None = None
+
+
+class Change(NamedTuple):
+    time: float
+    kind: str
+    summary: str
+    # The column or option that changed.
+    subject: str | None = None
+
+
+@dataclass(frozen=True)
+class Record:
+    table: Table
+    # The Metastore that defined it.
+    source: str
+    first_seen: float
+    # When its partitions were last as they are stored.
+    seen_at: float
+    labels: Mapping[str, str] = field(default_factory=dict)
+    files: int = 0
+    size: int = 0
+    writer: str | None = None
+    is_stream: bool = False
+    is_dormant: bool = False
+    # It appeared while the monitor was watching.
+    is_new: bool = False
+    # When a scan first showed a loss that is not yet reported. Until that is settled, its stored partitions stand.
+    missing_since: float | None = None
+    dropped_at: float | None = None
+    cuts: tuple[Cut, ...] = ()
+    dips: tuple[Dip, ...] = ()
+    overwrites: tuple[Overwrite, ...] = ()

@@ -1,0 +1,74 @@
+"""Gives each open loss its finding, with a way back that is looked for again now and then."""
+
+from collections.abc import Sequence
+from datetime import tzinfo
+from pathlib import Path
+
+from monitor.config.settings import Settings
+from monitor.history import findings
+from monitor.history.listings import Listings
+from monitor.history.record import Loss
+from monitor.history.way_back import Search, WayBack
+from monitor.judge.fixes.quoting import shell_word
+from monitor.judge.view.table import TableView
+from monitor.model.findings import Finding
+from monitor.model.location import Location
+from monitor.model.tables import Table
+from monitor.model.text import MINUTE, printable
+from monitor.storage.workers.mapper import Mapper
+
+# The trash renames its folder at each checkpoint, which outdates the commands.
+SEARCH_AGAIN_AFTER = 10 * MINUTE
+DEFINE_AGAIN = "Create the table again, and register its partitions."
+REGISTER = "`monitor plan` prints the statements that register partitions again."
+
+
+class Recovery:
+    def __init__(self, pool: Mapper, settings: Settings, folder: Path) -> None:
+        self._pool, self._folder = pool, folder.absolute()
+        minutes = settings.site.get("fs.trash.interval", "")
+        self._trash_interval = float(minutes) * MINUTE if minutes.replace(".", "", 1).isdecimal() else None
+        self._found: dict[object, WayBack] = {}
+        # Tables that are lost together share one look at the trash.
+        self._listings, self._listed_at = Listings(pool), 0.0
+
+    def acceptance(self, table: str) -> str:
+        return f"monitor accept {shell_word(printable(table))} --cache-dir {shell_word(printable(str(self._folder)))}"
+
+    def findings(
+        self,
+        table: Table,
+        view: TableView | None,
+        losses: Sequence[Loss],
+        zone: tzinfo,
+        now: float,
+        has_left: bool = False,
+    ) -> list[Finding]:
+        made = []
+        for loss in losses:
+            if now - self._listed_at >= SEARCH_AGAIN_AFTER:
+                self._found = {}
+            key = table.full_name, loss.reason, loss.lost_at, len(loss.partitions), has_left
+            if not (way_back := self._found.get(key)):
+                if self._listed_at <= loss.lost_at or now - self._listed_at >= MINUTE:
+                    self._listings, self._listed_at = Listings(self._pool), now
+                way_back = self._found[key] = self._search(table, view, loss, has_left, zone)
+            made.append(findings.of_loss(loss, table, has_left, way_back, self.acceptance(table.full_name), zone))
+        return made
+
+    def _search(self, table: Table, view: TableView | None, loss: Loss, has_left: bool, zone: tzinfo) -> WayBack:
+        root: Location | None = table.resolved or table.location
+        if loss.reason == "dropped":
+            return WayBack(f"Its files are at {root}. {DEFINE_AGAIN}")
+        if view and (statement := view.format.time_travel(view, [*loss.partitions], loss.seen_at)):
+            summary = "An older snapshot of the table has it until that snapshot expires, so pause the table's cleaner."
+            return WayBack(summary, [f"spark-sql -e {shell_word(statement)}"])
+        left = {each.path: each.contents for each in view.partitions} if view else {}
+        if all(path in left and left[path].size == each.size for path, each in loss.partitions.items()):
+            return WayBack(f"Its files are still in place. {REGISTER}")
+        if not root or root.scheme != "hdfs":
+            return WayBack("Look for it in the storage's own versions or backups.")
+        way_back = Search(self._listings, table, root, loss).run(self._trash_interval, zone)
+        if way_back.commands and table.origin != "path" and (has_left or table.registers_in):
+            return way_back._replace(summary=f"{way_back.summary} {DEFINE_AGAIN if has_left else REGISTER}")
+        return way_back

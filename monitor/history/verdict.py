@@ -1,0 +1,133 @@
+"""Whether what has gone from a table is a loss, and whether it is time to say so."""
+
+import re
+from collections import Counter
+from datetime import tzinfo
+from typing import NamedTuple
+
+from monitor.config.policy import Policy
+from monitor.history import retention
+from monitor.history.holdings import MOST, Holdings, size_of
+from monitor.history.record import Cut, Record
+from monitor.history.retention import time_of
+from monitor.judge.checks.data_loss import is_job_at_work
+from monitor.judge.view.table import TableView
+from monitor.model.text import DAY, HOUR
+
+# A smaller share of a period, or of a table with no periods, is a small tenant that has left.
+NOTABLE = 0.1
+# However busy a job looks, the table's readers have been without their data for this long.
+LONGEST_WAIT = 12 * HOUR
+SAME_TIME_OF_DAY = 2 * HOUR
+_SCRATCH = re.compile(r"(^|[._])(tmp|temp|scratch|sandbox)\d*([._]|$)|_(bak|backup|old)[_\d]*$", re.IGNORECASE)
+
+
+class Verdict(NamedTuple):
+    # None if nothing is lost.
+    reason: str | None
+    lost: Holdings
+    # Set if the table's oldest periods went, whether or not that was usual.
+    cut: Cut | None = None
+
+
+def matters(name: str, is_dormant: bool) -> bool:
+    return not is_dormant and not _SCRATCH.search(name)
+
+
+def verdict_on(
+    gone: Holdings, before: Holdings, after: Holdings, record: Record, policy: Policy, zone: tzinfo, now: float
+) -> Verdict:
+    step, usual = retention.step_of(before), retention.usual_age(record.cuts, now)
+    limit = min(filter(None, (policy.retention, usual)), default=None)
+    lost = {
+        path: each
+        for path, each in gone.items()
+        if not retention.is_past(now - _cut_at(path, gone, after), limit, step)
+    }
+    if not lost:
+        cut = retention.cut_of(gone, step, now) if step and usual else None
+        # It only renews the habit. Otherwise a slow deletion could wear the habit down.
+        return Verdict(None, {}, cut and cut._replace(span=0.0, age=max(cut.age, usual or 0)))
+
+    is_most = size_of(lost) > MOST * size_of(before)
+    in_series = _in_series(before) if step else {}
+    periods = _whole_periods({path: each for path, each in lost.items() if path in in_series}, in_series)
+    kept = {path: each for path, each in _in_series(after).items() if path not in gone}
+    if step and periods and retention.are_oldest(periods, kept, zone):
+        cut = retention.cut_of(periods, step, now)
+        if _is_usual(cut, record, step, is_most) and size_of(lost) - size_of(periods) <= MOST * size_of(before):
+            return Verdict(None, {}, cut)
+        return Verdict(_of_most(gone, before, after) if is_most else "unusual-cut", lost, cut)
+    if is_most:
+        return Verdict(_of_most(gone, before, after), lost)
+    if periods:
+        is_overwritten = all(
+            path in after and after[path].last_write > each.last_write for path, each in periods.items()
+        )
+        return Verdict("overwritten" if is_overwritten else "periods-removed", lost)
+    return (
+        Verdict("unusual-cut", lost) if not step and size_of(lost) >= NOTABLE * size_of(before) else Verdict(None, {})
+    )
+
+
+def must_wait(record: Record, view: TableView, lost: Holdings, before: Holdings, now: float) -> bool:
+    """One scan may have caught a swap or a commit half-way."""
+    since = record.missing_since
+    if since is None:
+        return True
+    if now - since < LONGEST_WAIT and is_job_at_work(view, lost):
+        return True
+    return now - since < _usual_dip(record, before, since, view.policy.batch_grace)
+
+
+def _usual_dip(record: Record, before: Holdings, since: float, grace: float) -> float:
+    """How long to wait for a table that empties itself at about this time of day. Zero for any other."""
+    alike = [dip.seconds for dip in record.dips if _is_same_time_of_day(dip.time, since)]
+    # Before history has seen it happen, the sign is that all the table's files came at about this time yesterday.
+    first_write = min(each.first_write for each in before.values())
+    last_write = max(each.last_write for each in before.values())
+    if last_write - first_write < SAME_TIME_OF_DAY and abs(since - first_write - DAY) < SAME_TIME_OF_DAY:
+        alike.append(0.0)
+    return max(alike) + grace if alike else 0.0
+
+
+def _is_same_time_of_day(earlier: float, later: float) -> bool:
+    days = round((later - earlier) / DAY)
+    return days > 0 and abs(later - earlier - days * DAY) < SAME_TIME_OF_DAY
+
+
+def _is_usual(cut: Cut, record: Record, step: float, is_most: bool) -> bool:
+    unseen = cut.time - record.seen_at
+    if is_most:
+        return cut.span <= unseen + step
+    is_first = not record.cuts and retention.may_be_first_run(cut, cut.time - record.first_seen)
+    return is_first or retention.keeps_pace(cut, record.cuts, unseen, step)
+
+
+def _cut_at(path: str, gone: Holdings, after: Holdings) -> float:
+    """The time of the newest data that went. Where only old files went, that lies before the oldest that is left."""
+    was, left = gone[path], after.get(path)
+    return min(time_of(was), left.first_write) if left else time_of(was)
+
+
+def _of_most(gone: Holdings, before: Holdings, after: Holdings) -> str:
+    has_old_files = any(
+        path not in gone or (path in after and after[path].size and after[path].first_write <= each.last_write)
+        for path, each in before.items()
+    )
+    return "mostly-gone" if has_old_files else "emptied"
+
+
+def _in_series(holdings: Holdings) -> Holdings:
+    """The null partition of a dated table is no period, and removing it is the usual cure."""
+    return {path: each for path, each in holdings.items() if each.start} or holdings
+
+
+def _whole_periods(lost: Holdings, before: Holdings) -> Holdings:
+    """Those of the lost partitions whose period has lost a notable share."""
+    balance: Counter[float] = Counter()
+    for each in lost.values():
+        balance[time_of(each)] += each.size
+    for each in before.values():
+        balance[time_of(each)] -= int(NOTABLE * each.size)
+    return {path: each for path, each in lost.items() if balance[time_of(each)] >= 0}
