@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Self
 
 from monitor.audit import gone, wiring
-from monitor.audit.confirming import Trust
+from monitor.audit.confirming import Trust, confirmed_result
 from monitor.audit.judgement import failure_of, result_of, with_shared_faults
 from monitor.audit.known import view_of
 from monitor.audit.priority import prioritised
@@ -27,11 +27,12 @@ from monitor.flink.jobs.finder import JobFinder
 from monitor.history.chronicle import Chronicle
 from monitor.history.file import HistoryFile
 from monitor.model.errors import ReadError
+from monitor.model.facts import TableFacts
 from monitor.model.metastore import Metastore
 from monitor.model.meter import Meter
 from monitor.model.tables import Table
-from monitor.scan.scanner import Services, TableScanner
-from monitor.scan.turns import Turns
+from monitor.scan.scanner import TableScanner
+from monitor.scan.services import Services
 from monitor.scan.visit import TableGoneError
 from monitor.storage.workers.pool import Pool
 
@@ -76,9 +77,13 @@ class Auditor:
         results = earlier.tables if earlier else stored
         known = [result.table for result in results if not gone.has_left_the_catalog(result)]
         self._catalog = Catalog(settings, self._metastore, self.pool, known)
-        self._turns = Turns(self.pool, settings.scan.calls_in_flight)
         self._services = Services(
-            self._turns, self._metastore, self.meter, self._catalog.current, self._catalog.resolve
+            self.pool,
+            self._metastore,
+            self.meter,
+            self._catalog.current,
+            self._catalog.resolve,
+            settings.scan.relist_after,
         )
         self.history = history
         self._remembering = history and Remembering(Chronicle(history, settings, self._catalog, self.pool), settings)
@@ -144,7 +149,6 @@ class Auditor:
         """Kill the workers. Tables that are still queued are passed over."""
         self.closed = True
         self._queue.close()
-        self._turns.close()
         self._jobs.close()
         self.pool.close()
         if self._store:
@@ -251,8 +255,8 @@ class Auditor:
     def _scanner_of(self, table: Table, policy: Policy) -> TableScanner:
         scanner = self._scanners.get(table.full_name)
         if not scanner or scanner.table != table:
-            scanner = TableScanner(table, policy, self.settings.scan.relist_after, self._services)
-            if self._store and self._trust == "settled" and (memory := self._store.memory(table.full_name)):
+            scanner = TableScanner(table, policy, self._services)
+            if self._store and self._trust != "nothing" and (memory := self._store.memory(table.full_name)):
                 scanner.resume(memory, recalls=not self._is_command)
             with self._lock:
                 self._scanners[table.full_name] = scanner
@@ -270,8 +274,12 @@ class Auditor:
             # The figures from before a restart.
             if previous and not previous.view and scanner.last and not self._is_command:
                 previous = replace(previous, view=view_of(scanner.last, policy, self.settings.zone, now))
-            facts = self._jobs.with_job(scanner.scan(now, focus), policy, previous.job if previous else None)
-            result = result_of(facts, policy, self.settings, now, previous)
+
+            def judge(facts: TableFacts) -> TableResult:
+                facts = self._jobs.with_job(facts, policy, previous.job if previous else None)
+                return result_of(facts, policy, self.settings, now, previous)
+
+            result = confirmed_result(scanner, judge, self._trust, now, focus)
         except TableGoneError:
             return None
         except Exception as error:  # One bad table never costs the others their results.

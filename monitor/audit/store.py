@@ -15,7 +15,8 @@ from monitor.audit.encoding import code_version, decode, encode
 from monitor.audit.snapshot import TableResult
 from monitor.config.settings import Settings
 from monitor.model.text import DAY, MINUTE
-from monitor.scan.scanner import Memory, TableScanner
+from monitor.scan.memory import Memory
+from monitor.scan.scanner import TableScanner
 
 # An older copy is as true as a new one, and only spares fewer calls. So a busy table is not written after every scan.
 REWRITE_AFTER = 10 * MINUTE

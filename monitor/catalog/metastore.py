@@ -86,6 +86,10 @@ class ThriftMetastore:
         database = in_catalog(self._catalog, database)
         return self._call(lambda client: list(client.get_partition_names(database, table, -1)))
 
+    def partition_names_under(self, database: str, table: str, value: str) -> list[str]:
+        database = in_catalog(self._catalog, database)
+        return self._call(lambda client: list(client.get_partition_names_ps(database, table, [value], -1)))
+
     def partitions(self, database: str, table: str, names: Sequence[str]) -> list[PartitionRecord]:
         records: list[PartitionRecord] = []
         done = 0

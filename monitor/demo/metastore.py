@@ -36,6 +36,9 @@ class MemoryMetastore:
     def partition_names(self, database: str, table: str) -> list[str]:
         return list(self.registered[database, table])
 
+    def partition_names_under(self, database: str, table: str, value: str) -> list[str]:
+        return [name for name, partition in self.registered[database, table].items() if partition.values[0] == value]
+
     def partitions(self, database: str, table: str, names: Sequence[str]) -> list[PartitionRecord]:
         return [partition_record(self.registered[database, table][name]) for name in names]
 

@@ -72,6 +72,9 @@ class Visit(Protocol):
     def walk(self, state: object = None) -> TableFacts:
         """Fold every directory, and match the partitions with the Metastore's. `state` replaces the opening's."""
 
+    def wake(self) -> bool:
+        """Have the next walk list the directories of old periods too. Returns False if none has rested."""
+
 
 class Reader(ABC):
     name: str

@@ -28,6 +28,9 @@ class Metastore(Protocol):
 
     def partition_names(self, database: str, table: str) -> list[str]: ...
 
+    def partition_names_under(self, database: str, table: str, value: str) -> list[str]:
+        """Those with this value for the first key."""
+
     def partitions(self, database: str, table: str, names: Sequence[str]) -> list[PartitionRecord]:
         """In no particular order. One that has been dropped is left out."""
 

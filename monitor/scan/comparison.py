@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 from monitor.model.errors import ReadError
 from monitor.model.facts import Missing
-from monitor.model.metastore import PARTITIONS_PER_CALL, Metastore
+from monitor.model.metastore import PARTITIONS_PER_CALL
 from monitor.model.partitions import values_of
 from monitor.model.tables import Table
 from monitor.scan import drift
 from monitor.scan.cache import next_refresh
 from monitor.scan.focus import IsWanted
-from monitor.scan.registry import Entry, Registry
+from monitor.scan.registry import Entry, Registry, recent_names
+from monitor.scan.resting import REST_FOR
+from monitor.scan.services import Services
 from monitor.scan.walk import Node, Walker
-from monitor.storage.places import Resolve
 
 
 class Registration(NamedTuple):
@@ -43,13 +44,13 @@ class Compared(NamedTuple):
 
 
 class Comparison:
-    """One table's, kept from scan to scan."""
+    """For one scan of one table."""
 
-    def __init__(self, metastore: Metastore | None, relist_after: float, quiet_period: float, resolve: Resolve) -> None:
-        self._metastore, self._resolve = metastore, resolve
-        self._relist_after, self._quiet_period = relist_after, quiet_period
-        self._registry, self._unregistered, self._missing = Compared(Registry({}), set(), set())
-        self._is_first = True
+    def __init__(self, services: Services, quiet_period: float, earlier: Compared | None) -> None:
+        self._metastore, self._resolve = services.metastore, services.resolve
+        self._relist_after, self._quiet_period = services.relist_after, quiet_period
+        self._registry, self._unregistered, self._missing = earlier or Compared(Registry({}), set(), set())
+        self._is_first = earlier is None
 
     @property
     def entries(self) -> dict[str, Entry]:
@@ -58,11 +59,9 @@ class Comparison:
     def outcome(self) -> Compared:
         return Compared(self._registry, self._unregistered, self._missing)
 
-    def resume(self, earlier: Compared) -> None:
-        self._registry, self._unregistered, self._missing = earlier
-        self._is_first = False
-
     def read(self, table: Table, now: float) -> Registration:
+        if not self._missing and self._is_resting(table, now):
+            return Registration(self._registry.entries)
         # A repair with SET LOCATION should show at once, where one call can tell.
         repairable = sorted(each.name for each in self._missing)[:PARTITIONS_PER_CALL]
         return self._read(table, now, frozenset(repairable))
@@ -78,6 +77,13 @@ class Comparison:
         self._unregistered = {node.path for node in match.unregistered} if table.registers_in else set()
         self._missing = set(match.missing)
         return match, None
+
+    def _is_resting(self, table: Table, now: float) -> bool:
+        """After a failure, the read of all the names gives the error that is reported."""
+        try:
+            return bool(self._metastore and self._registry.still_holds(self._metastore, table, now, self._unregistered))
+        except ReadError:
+            return False
 
     def _confirm(
         self, table: Table, walked: Walked, entries: dict[str, Entry], match: drift.Match
@@ -114,5 +120,7 @@ class Comparison:
         expires = self._registry.expires
         if now >= expires:
             expires = next_refresh(table.full_name, now, self._relist_after)
-        self._registry = Registry(entries, expires)
+        rests_until = next_refresh(table.full_name, now, min(self._relist_after, REST_FOR))
+        recent = recent_names(entries, now)
+        self._registry = Registry(entries, expires, recent, rests_until if recent else 0.0)
         return Registration(entries)

@@ -1,28 +1,26 @@
 """One scan of one table."""
 
-from concurrent.futures import Future
+from concurrent.futures import Executor
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from monitor import formats
+from monitor.config.policy import Policy
 from monitor.flink.options import options_of
 from monitor.formats.folders import Role, Rules
 from monitor.formats.reading import Opening
 from monitor.model.errors import NotFoundError, ReadError
 from monitor.model.facts import Missing, Partition, TableFacts
-from monitor.model.location import Location
 from monitor.model.tables import Table
 from monitor.scan import assemble, drift, tasks
-from monitor.scan.cache import FolderCache
-from monitor.scan.comparison import Registration, Walked
+from monitor.scan.cache import FolderCache, Key
+from monitor.scan.comparison import Comparison, Registration, Walked
 from monitor.scan.file_formats import settle_short_files
 from monitor.scan.focus import narrow
+from monitor.scan.memory import Memory
 from monitor.scan.outline import Outline, outline_of, still_holds
 from monitor.scan.registry import bare_levels
+from monitor.scan.services import Services
 from monitor.scan.walk import MOVED, Node, Walker
-
-if TYPE_CHECKING:
-    from monitor.scan.scanner import Memory, TableScanner
 
 
 class TableGoneError(Exception):
@@ -34,22 +32,30 @@ class TableVisit:
 
     def __init__(
         self,
-        scanner: "TableScanner",
-        location: Location,
-        before: "Memory | None",
-        registration: Future[Registration] | None,
+        table: Table,
+        policy: Policy,
+        services: Services,
+        before: Memory | None,
+        aside: Executor,
         now: float,
         focus: str | None,
     ) -> None:
-        self._scanner, self._registration, self.now, self._focus = scanner, registration, now, focus
-        self.table, self.pool, self.previous = scanner.table, scanner.services.pool, scanner.last
-        self.policy, self._before = scanner.policy, before
+        """The Metastore is read `aside`, while the directories are listed."""
+        assert table.location
+        self.table, self.policy, self.pool, self.now, location = table, policy, services.pool, now, table.location
+        self._services, self._before, self._focus = services, before, focus
+        self.previous = before.facts if before else None
+        self._settled = before.settled.doubting(before.watched()) if before and before.settled else None
+        self._bare_levels = before.bare_levels if before else 0
+        self._comparison = Comparison(services, policy.quiet_period, before.compared if before else None)
+        self._registration = aside.submit(self._comparison.read, table, now) if table.registers_in else None
+        self.listed: set[Key] = set()
         self._walked: TableFacts | None = None
         self._outline: Outline | None = None
         self._root = Node(location, "", Role.LEVEL, is_inside=True)
         self.rules, self.opening = self._declared_rules(), Opening()
         keepsake = formats.reader(self.previous.format).keepsake(self.previous) if self.previous else None
-        if metastore := scanner.services.metastore:
+        if metastore := services.metastore:
             state = formats.reader(self.table.format).ask(metastore, self.table, keepsake)
             self.rules = self.rules._replace(state=state)
         [root] = self.pool.map(tasks.read_root, [(location, keepsake)], self.rules)
@@ -67,14 +73,23 @@ class TableVisit:
         facts = self._as_before(walker)
         if not facts:
             facts, walker = self._afresh(walker)
-        beside = self._scanner.services.neighbours.staging_of(self._root.location, walker)
-        self._scanner.settled = walker.cache.settled()
+        beside = self._services.neighbours.staging_of(self._root.location, walker)
+        self._settled = walker.cache.settled()
+        self.listed |= walker.cache.listed
         self._walked = replace(facts, leftovers=(*facts.leftovers, *assemble.leftovers(beside)))
         return self._walked
 
-    def outline_for(self, facts: TableFacts) -> Outline | None:
-        """It cannot vouch for facts that a format made from more than the walk."""
-        return self._outline if facts is self._walked else None
+    def wake(self) -> bool:
+        if not self._settled or not (resting := self._settled.branches.keys() - self.listed):
+            return False
+        self._settled = self._settled.doubting(resting)
+        return True
+
+    def memory(self, facts: TableFacts) -> Memory:
+        # The outline cannot vouch for facts that a format made from more than the walk.
+        outline = self._outline if facts is self._walked else None
+        alarms = self._before.alarms if self._before else {}
+        return Memory(facts, self._settled, self._comparison.outcome(), self._bare_levels, outline, alarms)
 
     def _as_before(self, walker: Walker) -> TableFacts | None:
         """The last facts, if all that they were made from reads the same."""
@@ -88,14 +103,14 @@ class TableVisit:
         if not still_holds(before.outline, walker) or self._registered() != registered:
             return None
         walker.keep_cache()
-        settled = walker.cache.settled().entries
-        self._outline = {path: seen for path, seen in before.outline.items() if path not in settled}
+        settled = walker.cache.settled()
+        self._outline = {path: seen for path, seen in before.outline.items() if not settled.holds(path)}
         inside = tuple(each for each in last.leftovers if not each.is_beside)
         return replace(last, table=self.table, leftovers=inside)
 
     def _afresh(self, walker: Walker) -> tuple[TableFacts, Walker]:
         walked, first = self._walk(walker), self._registered()
-        comparison = self._scanner.comparison
+        comparison = self._comparison
         walked = self._by_the_right_keys(walked, first)
         match, metastore_error = comparison.compare(self.table, walked, first)
         # Confirming a mismatch fetches locations again, which may show that the layout has changed.
@@ -116,11 +131,11 @@ class TableVisit:
         return self._registration.result() if self._registration else Registration({})
 
     def _declared_rules(self) -> Rules:
-        table, policy = self.table, self._scanner.policy
+        table, policy = self.table, self.policy
         keys = None if table.partition_keys is None else tuple(key.name for key in table.partition_keys)
         return Rules(
             format=table.format,
-            keys=("",) * self._scanner.bare_levels or keys,
+            keys=("",) * self._bare_levels or keys,
             marker=options_of(table, policy).marker,
             small_size=policy.small_file_warning,
             file_format=table.file_format,
@@ -136,9 +151,9 @@ class TableVisit:
             root.folder = folder
 
     def _walker(self) -> Walker:
-        scanner, root, quiet_period = self._scanner, self._root, self.policy.quiet_period
-        cache = FolderCache(scanner.settled, root.location, self.rules, self.now, scanner.relist_after, quiet_period)
-        return Walker(self.pool, cache, scanner.services.meter, root, self.rules, self.now)
+        root, relist_after = self._root, self._services.relist_after
+        cache = FolderCache(self._settled, root.location, self.rules, self.now, relist_after, self.policy.quiet_period)
+        return Walker(self.pool, cache, self._services.meter, root, self.rules, self.now)
 
     def _walk(self, walker: Walker) -> Walked:
         walker.expand(self._root)
@@ -149,22 +164,22 @@ class TableVisit:
     def _by_the_right_keys(self, walked: Walked, registration: Registration) -> Walked:
         """A walk goes by the last scan's bare levels. If the Metastore now shows others, it is made again."""
         levels = bare_levels(registration.entries, self._root.location)
-        if levels == self._scanner.bare_levels or not formats.reader(self.rules.format).follows_keys:
+        if levels == self._bare_levels or not formats.reader(self.rules.format).follows_keys:
             return walked
-        self._scanner.bare_levels = levels
+        self._bare_levels = levels
         self._change_rules(self.rules._replace(keys=self._declared_rules().keys))
         return self._walk(self._walker())
 
     def _may_be_gone(self, match: drift.Match, metastore_error: str | None) -> bool:
         """Each Metastore version has its own answer about a dropped table's partitions: an error, or none at all."""
-        metastore = self._scanner.services.metastore
+        metastore = self._services.metastore
         was_refused = metastore_error and metastore and not metastore.down
-        has_none = self.table.registers_in and match.unregistered and not self._scanner.comparison.entries
+        has_none = self.table.registers_in and match.unregistered and not self._comparison.entries
         has_moved = any(spot.cause == MOVED for spot in assemble.unread([self._root, *match.elsewhere]))
         return bool(not self._root.folder or has_moved or was_refused or has_none)
 
     def current_table(self) -> Table:
-        current = self._scanner.services.current(self.table)
+        current = self._services.current(self.table)
         place = self.table.place_of(self._root.location)
         if not current or (current.location and current.place_of(current.location) != place):
             raise TableGoneError

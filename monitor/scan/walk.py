@@ -110,7 +110,7 @@ class Walker:
 
     def _read(self, nodes: Sequence[Node]) -> None:
         for node in nodes:
-            node.folder = self.cache.get(node.key, node.path, node.role, node.modified)
+            node.folder = self.cache.get(node)
             node.error, node.children = None, ()
         unknown = [node for node in nodes if node.folder is None]
         self.meter.add("cache", "hit", len(nodes) - len(unknown))
@@ -125,14 +125,14 @@ class Walker:
         fresh = iter(self._ask([node for node, result in zip(nodes, known, strict=True) if not result]))
         for node, result in zip(nodes, [each or next(fresh) for each in known], strict=True):
             if isinstance(result, Folder):
-                node.folder = self.cache.put(node.key, node.base.scheme, node.path, node.role, node.modified, result)
+                node.folder = self.cache.put(node, result)
             elif not isinstance(result, NotFoundError):
                 node.error = result
         return [node for node in nodes if not node.folder and not node.error]
 
     def _seen_ahead(self, node: Node) -> Folder | ReadError | None:
         seen, result = self._ahead.pop(node.key, (node, None))
-        return result if (seen.modified, seen.role) == (node.modified, node.role) else None
+        return result if (seen.modified, seen.role, seen.access) == (node.modified, node.role, node.access) else None
 
     def _ask(self, nodes: Sequence[Node]) -> list[Folder | ReadError]:
         return self.pool.map(tasks.read_folder, [(node.location, (node.path, node.role)) for node in nodes], self.rules)

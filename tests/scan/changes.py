@@ -15,12 +15,14 @@ class Changes:
         # Partition -> its directory.
         self.places = {}
         self.unseen_since = {}
+        # Whether it changes old periods below their own directories, which can take an hour to be seen.
+        self.is_deep = False
 
 
 class HiveChanges(Changes):
     def __init__(self, seed, warehouse):
         super().__init__(seed, warehouse)
-        self.table = warehouse.table(keys=("dt", "hr"))
+        self.table, self.is_deep = warehouse.table(keys=("dt", "hr")), True
         for back in range(1, 5):
             for hour in range(3):
                 self._load(f"{day(back)}/hr={hour:02}", NOON - back * DAY)
@@ -29,7 +31,7 @@ class HiveChanges(Changes):
         name = self.random.choice(sorted(self.places))
         changes = [self.create, self.open, self.close, self.append, self.rename, self.delete, self.nest]
         changes += [self.relocate, self.repoint, self.replace, self.add_partition, self.drop_partition, self.stage]
-        self.random.choice(changes)(name, self.places[name])
+        self.random.choice([*changes, self.chmod])(name, self.places[name])
 
     def create(self, name, place):
         self._write(f"{place}/part-{self.warehouse.new_id()}-0-1")
@@ -48,6 +50,13 @@ class HiveChanges(Changes):
         for path in self._files(place)[:1]:
             self.storage.grow(path, MIB, self.warehouse.now)
             self.unseen_since[name] = self.warehouse.now
+
+    def chmod(self, name, place):
+        """Of a partition or its day, with all that lies below. Outside the table, no listing of a parent shows it."""
+        if place == self.table.path(name):
+            path = self.random.choice([place, place.rpartition("/")[0]])
+            modes = sorted({0o700, 0o750, 0o770, 0o775} - {self.storage.find(path).access.mode})
+            self.storage.set_access(path, recursive=True, mode=self.random.choice(modes))
 
     def rename(self, name, place):
         for path in self._files(place)[:1]:

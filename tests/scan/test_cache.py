@@ -14,7 +14,7 @@ def test_only_changed_partitions_are_listed_again(warehouse):
     table = nightly_table(warehouse)
     assert len(listed(table)) == 14
     assert listed(table) == []
-    table.load(day(5), NOON)
+    table.rename(f"{day(5)}/{next(iter(table.storage.find(table.path(day(5))).children))}", f"{day(5)}/part-9.parquet")
     assert listed(table) == [day(5)]
 
 
@@ -58,8 +58,8 @@ def test_kept_facts_are_judged_again_as_time_passes():
     warehouse = Warehouse(scan={"relist_after": "3650d"}, defaults={"freshness": "1d"})
     table = nightly_table(warehouse)
     assert table.alarms() == set()
-    assert listed(table, NOON + DAY) == []
-    assert table.alarms() == {("stale-table", "freshness")}
+    assert table.alarms(NOON + DAY) == {("stale-table", "freshness")}
+    assert listed(table) == [day(1)]
 
 
 def test_a_hudi_commit_changes_a_partition_that_its_directory_does_not_show(warehouse):
@@ -81,7 +81,7 @@ def test_a_hudi_commit_changes_a_partition_that_its_directory_does_not_show(ware
     table.write(".hoodie/20260518000002.commit", b"{}", NOON)
     table.write(".hoodie/20260518000003.replacecommit", b'{"partitionToReplaceFileIds": {"dt=1": ["a-0"]}}', NOON)
     assert live() == {"dt=2", "dt=3"}
-    assert listed(table) == [".hoodie/hoodie.properties", ".hoodie"]
+    assert listed(table) == [".hoodie/hoodie.properties", ".hoodie", "dt=2"]  # It is stale, so one is watched.
 
 
 def test_locations_are_fetched_only_for_new_names(warehouse, monkeypatch):

@@ -8,17 +8,23 @@ import pytest
 from monitor.model.meter import Meter
 from tests.scan.changes import AcidChanges, DeniedChanges, HiveChanges, HudiChanges, LayoutChanges
 from tests.support import messy
-from tests.support.warehouse import DAY, HOUR, MINUTE, Warehouse
+from tests.support.warehouse import DAY, HOUR, MINUTE, Warehouse, day
 
 RELIST_AFTER = 6 * HOUR
 STEPS = 40
-PAUSES = (MINUTE, 5 * MINUTE, 5 * MINUTE, 40 * MINUTE, 2 * HOUR, RELIST_AFTER)
+PAUSES = (MINUTE, 5 * MINUTE, 5 * MINUTE, 40 * MINUTE, HOUR, 2 * HOUR, RELIST_AFTER)
 SEEDS = {HiveChanges: 8, HudiChanges: 2, AcidChanges: 2, DeniedChanges: 2, LayoutChanges: 2}
 
 
 def partitions_of(result, leave_out):
     partitions = [each for each in result.partitions if each.path not in leave_out]
     return {(each.path, each.facts.location): (each.contents, each.facts.registered_as) for each in partitions}
+
+
+def alarms_of(result):
+    return {
+        (each.check, each.reason, each.partition, each.severity) for each in result.findings if each.severity != "info"
+    }
 
 
 def assert_same(repeat, cold):
@@ -37,11 +43,12 @@ def assert_same(repeat, cold):
 def test_incremental_and_cold_scans_agree_within_the_bound(kind, seed, with_metastore, tmp_path, caplog):
     warehouse, exact, meter = Warehouse(with_metastore=with_metastore), 0, Meter()
     warehouse.auditor = warehouse.new_auditor(cache_dir=tmp_path, meter=meter)
-    changes = kind(seed, warehouse)
+    changes, changed, raised = kind(seed, warehouse), 0, set()
     for _ in range(STEPS):
         for _ in range(changes.random.randrange(3)):
             warehouse.now += 1
             changes.change()
+            changed = warehouse.now
         warehouse.now += changes.random.choice(PAUSES)
         if changes.random.random() < 0.2:
             warehouse.auditor.close()
@@ -52,13 +59,18 @@ def test_incremental_and_cold_scans_agree_within_the_bound(kind, seed, with_meta
         colds = restarted.snapshot().tables
 
         may_lag = {name for name, since in changes.unseen_since.items() if warehouse.now - since < RELIST_AFTER}
+        if changes.is_deep and warehouse.now - changed < HOUR:
+            may_lag |= {f"{day(back)}/hr={hour:02}" for back in range(2, 5) for hour in range(3)}
         exact += not may_lag
         assert [each.name for each in repeats] == [each.name for each in colds]
         for repeat, cold in zip(repeats, colds, strict=True):
             assert partitions_of(repeat, may_lag) == partitions_of(cold, may_lag)
+            if cold.status == "ok":
+                assert alarms_of(repeat) - raised <= alarms_of(cold)
             if not may_lag:
                 assert_same(repeat, cold)
-    assert exact > STEPS / 4
+        raised = {alarm for repeat in repeats for alarm in alarms_of(repeat)}
+    assert exact > STEPS / 8
     assert meter.totals("cache")["hit"] > STEPS
     assert "cannot use the cache" not in caplog.text
 

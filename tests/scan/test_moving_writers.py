@@ -64,7 +64,10 @@ def test_drift_that_outlasts_the_second_read_is_reported_and_then_not_read_twice
     assert drift <= table.alarms()
     table.storage.calls.clear()
     assert drift <= table.alarms()
-    assert table.storage.calls == [("list", table.root)]
+    paths = [path for _, path in table.storage.calls]
+    assert paths.count(table.root) == 1
+    assert paths.count(table.path(day(3))) <= 1
+    assert table.path(day(5)) not in paths
 
 
 def test_a_missing_location_that_is_repaired_clears_at_the_next_scan(table):

@@ -9,7 +9,7 @@ from monitor.model.meter import Meter
 from tests.support.hudi import hudi_table
 from tests.support.warehouse import CLUSTER, DAY, HOUR, MIB, MINUTE, NOON, Warehouse, day
 
-OLD, BUSY = f"{day(3)}/hr=01", f"{day(0)}/hr=00"
+OLD, BUSY = f"{day(1)}/hr=01", f"{day(0)}/hr=00"
 OPEN_FILE = f"{BUSY}/.part-0-0.inprogress.1"
 
 
@@ -51,7 +51,8 @@ def test_an_unchanged_table_keeps_its_facts_through_a_whole_relist(with_metastor
         assert facts.partitions is first.partitions
         assert facts == first
     paths = Counter(path for _, path in table.storage.calls)
-    assert paths["/wh/ods.db/+tmp/orders/task0"] == paths[table.path(f"{day(2)}/hr=00")] == 2
+    # At first, in its turn, and to confirm that the table has become stale.
+    assert paths["/wh/ods.db/+tmp/orders/task0"] == paths[table.path(f"{day(2)}/hr=00")] == 3
 
 
 def test_kept_facts_count_as_hits_of_the_cache(warehouse):
@@ -59,7 +60,7 @@ def test_kept_facts_count_as_hits_of_the_cache(warehouse):
     warehouse.auditor = warehouse.new_auditor(meter=meter)
     table.audit()
     table.audit()
-    assert meter.totals("cache") == {"hit": 12, "miss": 18 + 6}
+    assert meter.totals("cache") == {"hit": 15, "miss": 18 + 3}
 
 
 CHANGES = {
@@ -71,7 +72,7 @@ CHANGES = {
     "a partition added with no directory": lambda table: table.register(f"{day(9)}/hr=00"),
     "staging in a day": lambda table: table.write(f"{day(2)}/_temporary/0/part-0", MIB, NOON),
     "a half-copied file in a day": lambda table: table.write(f"{day(2)}/part-0._COPYING_", MIB, NOON),
-    "a day denied": lambda table: table.storage.denied.add(table.path(day(2))),
+    "a day denied": lambda table: table.storage.denied.add(table.path(day(1))),
 }
 
 
@@ -109,7 +110,7 @@ def test_a_listing_from_before_a_change_is_not_kept_under_the_time_after_it(ware
     table = hourly_table(warehouse)
     files = table.audit().totals.files
     # An overwrite that renames old files into place, after their hour was listed and before its day is.
-    table.storage.before_listing[table.path(day(3))] = lambda: table.load(OLD, NOON - DAY)
+    table.storage.before_listing[table.path(day(1))] = lambda: table.load(OLD, NOON - DAY)
     assert table.audit(NOON + 6 * HOUR).totals.files == files + 2
 
 

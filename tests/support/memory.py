@@ -153,6 +153,9 @@ class InlinePool:
     def rates(self):
         return {}
 
+    def waiting(self):
+        return 0
+
     def retry_servers(self):
         pass
 

@@ -129,9 +129,17 @@ class _Scan(Generic[Head]):
             if self._memory.files and not walked.unread and self._files.forget(has_changed):
                 read_head, ledger = self._replay(read_head)
                 walked = self._walk()
-            return self._compare(read_head, ledger, walked)
+            facts = self._compare(read_head, ledger, walked)
+            if self._has_new_mismatch(facts) and self._visit.wake():
+                return self._compare(read_head, ledger, self._walk())
+            return facts
         except MetadataError as error:
             return self._on_disk(error)
+
+    def _has_new_mismatch(self, facts: TableFacts) -> bool:
+        """A commit or a clean-up in an old period looks like lost files or orphans until that period is listed."""
+        state, before = state_of(facts), state_of(self._visit.previous or facts)
+        return (state.lost, state.orphans) != (before.lost, before.orphans)
 
     def _walk(self) -> TableFacts:
         """Giving a state has the root listed again."""

@@ -1,23 +1,25 @@
 """The parent's side: cuts work into batches, and hands them to workers."""
 
 import threading
-from collections import deque
 from collections.abc import Callable, Collection, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
+from monitor.model.batches import batches
 from monitor.model.errors import ReadError, SkippedError
 from monitor.model.location import Location
 from monitor.model.meter import Meter
 from monitor.storage.interface import Source, Storage
 from monitor.storage.places import Resolve
 from monitor.storage.workers.crew import Crew
-from monitor.storage.workers.lanes import Lanes
+from monitor.storage.workers.lanes import Job, Lanes
 from monitor.storage.workers.messages import Batch
 from monitor.storage.workers.server import Server
 
 # A batch also dies when another crashes their process, so it gets further tries.
 ATTEMPTS = 3
+# Under a rate limit, all the lanes together book calls no further ahead than this, so a new request waits little.
+BOOKED_SECONDS = 0.2
 
 Argument = TypeVar("Argument")
 Shared = TypeVar("Shared")
@@ -39,7 +41,6 @@ class Pool:
         self._crew = Crew(source, limits.processes, limits.calls_in_flight, meter)
         self._servers: dict[Location, Server] = {}
         self._lock = threading.Lock()
-        self._senders = ThreadPoolExecutor(limits.calls_in_flight, thread_name_prefix="lane")
         self._lanes = Lanes(limits.calls_in_flight)
 
     def map(
@@ -48,34 +49,27 @@ class Pool:
         items: Sequence[tuple[Location, Argument]],
         shared: Shared,
     ) -> list[Result | ReadError]:
-        """Run `task` on each item, in order. A caller queues few batches at once, so that callers take turns."""
+        """Run `task` on each item, and return the results in the items' order."""
         groups: dict[object, list[int]] = {}
         for position, (location, _) in enumerate(items):
             groups.setdefault((location[:2], self._behind(location)[:2]), []).append(position)
         results: dict[int, Result | ReadError] = {}
-        queued: deque[tuple[list[int], Future[list[Any]]]] = deque()
-
-        def collect(leave: int) -> None:
-            while len(queued) > leave:
-                positions, future = queued.popleft()
-                results.update(zip(positions, future.result(), strict=True))
-
+        request: list[tuple[int, Job]] = []
+        chunks: list[list[int]] = []
         for positions in groups.values():
             location, _ = items[positions[0]]
             target = self._behind(location)
             if target.scheme in self._limits.skip_schemes:
                 results |= dict.fromkeys(positions, SkippedError(target.scheme))
                 continue
-            server, done = self._server(target.filesystem), 0
-            while chunk := positions[done : done + server.throttle.batch_size]:
-                done += len(chunk)
+            server = self._server(target.filesystem)
+            for chunk in batches(positions, self._batch_size(server)):
                 work = [(items[i][0].path, items[i][1]) for i in chunk]
                 batch = Batch(location.filesystem, task, work, shared, server.batch_seconds)
-                if len(chunk) == len(items):
-                    return self._run(batch, server)  # Handing a lone batch to another thread costs more than its calls.
-                queued.append((chunk, self._senders.submit(self._run, batch, server)))
-                collect(leave=self._limits.calls_in_flight)
-        collect(leave=0)
+                request.append((len(chunk), partial(self._run, batch, server)))
+                chunks.append(chunk)
+        for chunk, future in zip(chunks, self._lanes.submit(request), strict=True):
+            results.update(zip(chunk, future.result(), strict=True))
         return [results[position] for position in range(len(items))]
 
     def retry_servers(self) -> None:
@@ -89,9 +83,13 @@ class Pool:
         with self._lock:
             return {server.label: server.throttle.rate for server in self._servers.values() if server.throttle.rate}
 
+    def waiting(self) -> int:
+        """How many items are queued."""
+        return self._lanes.waiting
+
     def close(self) -> None:
         self._crew.close()
-        self._senders.shutdown(wait=False)
+        self._lanes.close()
 
     def _behind(self, location: Location) -> Location:
         return self._resolve(location) if self._resolve and location.scheme == "viewfs" else location
@@ -103,8 +101,11 @@ class Pool:
                 self._servers[root] = Server(root, limit, self._limits.timeout, self._meter)
             return self._servers[root]
 
-    def _run(self, batch: Batch, server: Server) -> list[Any]:
-        lane = self._lanes.ask().result()
+    def _batch_size(self, server: Server) -> int:
+        size, rate = server.throttle.batch_size, server.throttle.rate
+        return max(min(size, int(rate * BOOKED_SECONDS / self._limits.calls_in_flight)), 1) if rate else size
+
+    def _run(self, batch: Batch, server: Server, lane: int) -> list[Any]:
         results: list[Any] = []
         try:
             # A server that has slowed since the batch was cut gets it in smaller pieces.
@@ -115,8 +116,6 @@ class Pool:
         except ReadError as error:
             self._meter.record_calls(server.label, 0, 0.0, errors=1)
             results += [error] * (len(batch.items) - len(results))
-        finally:
-            self._lanes.give_back(lane)
         return results
 
     def _deliver(self, batch: Batch, server: Server, number: int) -> list[Any]:

@@ -1,0 +1,79 @@
+"""No alarm is raised from kept facts."""
+
+import pytest
+
+from tests.audit.test_command_store import append, command
+from tests.scan.test_resting import INTERVAL, OLD, cold, listed, regional_table
+from tests.support.warehouse import DAY, HOUR, MIB, NOON, Warehouse, day, nightly_table
+
+
+def alarms(result):
+    return {(each.check, each.reason) for each in result.findings if each.severity != "info"}
+
+
+def test_a_writer_that_appends_each_hour_raises_nothing_and_costs_no_cold_scan():
+    table = nightly_table(Warehouse(defaults={"freshness": "2h"}), range(1, 61))
+    append(table, day(1))
+    table.audit()
+    for step in range(1, 145):
+        table.warehouse.now = NOON + step * INTERVAL
+        if step % 12 == 0:
+            append(table, day(1))
+        assert len(listed(table)) < 10
+        assert alarms(table.warehouse.auditor.snapshot().tables[0]) == set()
+
+
+def test_an_alarm_about_the_whole_table_is_held_against_all_of_it():
+    table = Warehouse(defaults={"freshness": "11h"}, scan={"relist_after": "3650d"}).table(keys=("shop",))
+    for hours in range(10, 20):
+        table.load(f"shop=s{hours}", NOON - hours * HOUR)
+    assert table.alarms() == set()
+    append(table, "shop=s19")
+    assert table.alarms(NOON + 2 * HOUR) == alarms(cold(table)) == set()
+    assert table.alarms(NOON + 12 * HOUR) == {("stale-table", "freshness")}
+
+
+def test_a_true_alarm_is_confirmed_once_and_an_append_ends_it():
+    table = nightly_table(Warehouse(defaults={"freshness": "11h"}, scan={"relist_after": "3650d"}))
+    table.audit()
+    assert set(listed(table, NOON + 2 * HOUR)) == {day(back) for back in range(1, 15)}
+    assert table.alarms() == {("stale-table", "freshness")}
+    assert listed(table) == [day(1)]
+    append(table, day(1))
+    assert table.alarms() == set()
+
+
+def test_an_alarm_about_one_partition_lists_little_else(warehouse):
+    table = regional_table(warehouse)
+    table.audit()
+    table.write(f"{day(1)}/region=eu/part-empty.parquet", 0, NOON - 5 * HOUR)
+    assert len(set(listed(table))) < 8
+    assert table.verdicts("zero-byte-file")
+
+
+def test_a_critical_finding_in_an_old_period_ends_at_the_scan_after_its_fix(warehouse):
+    table = regional_table(warehouse)
+    table.write(f"{OLD}/part-empty.parquet", 0, NOON - 19 * DAY)
+    table.storage.set_access(table.path(OLD), recursive=True, mode=0o700)
+    print(table.findings())
+    assert 0
+
+
+@pytest.mark.parametrize("with_metastore", [True, False])
+def test_a_command_confirms_an_alarm_once(with_metastore, tmp_path):
+    table = nightly_table(Warehouse(with_metastore=with_metastore, defaults={"freshness": "11h"}), range(1, 61))
+    command(table, tmp_path)
+    table.warehouse.now += 2 * HOUR
+    ([first], first_calls), ([second], second_calls) = command(table, tmp_path), command(table, tmp_path)
+    assert alarms(first) == alarms(second) == {("stale-table", "freshness")}
+    assert second_calls < 9 < 60 < first_calls
+
+
+def test_a_plan_reads_afresh_every_table_that_has_a_finding(warehouse, tmp_path):
+    unwell, _ = nightly_table(warehouse), nightly_table(warehouse, name="dwd.well")
+    unwell.load(day(5), NOON - 4 * DAY, files=200, size=MIB)
+    [before, _], _ = command(unwell, tmp_path)
+    append(unwell, day(9))
+    [after, _], _ = command(unwell, tmp_path, trust="healthy")
+    assert after.totals.size == before.totals.size + MIB
+    assert not [path for _, path in unwell.storage.calls if "well/" in path]
