@@ -18,8 +18,8 @@ def confirmed_result(
 ) -> TableResult:
     """Scan and judge one table.
 
-    The partitions that new alarms name are read again first, with those that were written last. That ends most false
-    alarms in a few calls. An alarm that is about the whole table rests on all of it, and so all is read if one is left.
+    For a new alarm, the partitions that it names are read again, with all that can show a write elsewhere at little
+    cost. If one is left that is critical, or that is about the whole table, then the whole table is read.
     """
 
     def after_reading(places: Collection[str] | None, result: TableResult) -> TableResult:
@@ -29,10 +29,11 @@ def confirmed_result(
     result = judge(scanner.scan(now, focus))
     if trust == "healthy" and result.findings:
         result = after_reading(None, result)
-    elif doubted := _places_of_new_alarms(result, scanner.alarms):
-        places = {place for place in doubted if place is not None}
+    elif alarms := _new_alarms(result, scanner.alarms):
+        places = {place for _, _, place in alarms if place is not None}
         result = after_reading(places, result)
-        if _places_of_new_alarms(result, scanner.alarms) - places:
+        left = _new_alarms(result, scanner.alarms)
+        if any(place not in places or rank == RANK["critical"] for (_, _, place), rank in left.items()):
             result = after_reading(None, result)
     scanner.conclude(_alarms_of(result))
     return result
@@ -43,6 +44,6 @@ def _alarms_of(result: TableResult) -> Alarms:
     return {(each.check, each.reason, each.partition): RANK[each.severity] for each in alarms}
 
 
-def _places_of_new_alarms(result: TableResult, confirmed: Alarms) -> set[str | None]:
+def _new_alarms(result: TableResult, confirmed: Alarms) -> Alarms:
     """One that has become more severe is new."""
-    return {alarm[-1] for alarm, rank in _alarms_of(result).items() if rank > confirmed.get(alarm, 0)}
+    return {alarm: rank for alarm, rank in _alarms_of(result).items() if rank > confirmed.get(alarm, 0)}

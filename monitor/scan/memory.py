@@ -43,7 +43,7 @@ class Memory(NamedTuple):
         return appended.union(*map(_levels, nlargest(WATCHED_PARTITIONS, critical)))
 
     def doubting(self, places: Collection[str] | None, listed: Collection[Key]) -> "Memory | None":
-        """With these partitions in doubt, or with None, the whole table.
+        """With these partitions, the last written and every resting branch in doubt, or with None, the whole table.
 
         What was just `listed` is not doubted. Returns None if that leaves nothing, so that no scan could say more.
         """
@@ -55,7 +55,8 @@ class Memory(NamedTuple):
         else:
             named = [each for each in self.facts.partitions if each.path in places or each.registered_as in places]
             suspects = [*named, *self._last_written(LAST_WRITTEN)]
-            doubted = _on_the_way(doubted, {*places, *(path for each in suspects for path in self._paths_of(each))})
+            paths = {*places, *(path for each in suspects for path in self._paths_of(each))}
+            doubted = {key for key in doubted if key in self.settled.branches or _lies_in(key, paths)}
             registry = registry.doubting({each.registered_as for each in suspects if each.registered_as})
         if not doubted:
             return None
@@ -71,11 +72,8 @@ class Memory(NamedTuple):
         return partition.path, (partition.location or self.facts.table.location.child(partition.path)).path
 
 
-def _on_the_way(keys: Collection[Key], paths: set[str]) -> set[Key]:
-    """The directories at, above or below any of these paths."""
-    above = {level for path in paths for level in _levels(path)}
-    path_of = {key: key if isinstance(key, str) else key.path for key in keys}
-    return {key for key, path in path_of.items() if path in above or not paths.isdisjoint(_levels(path))}
+def _lies_in(key: Key, paths: set[str]) -> bool:
+    return not paths.isdisjoint(_levels(key if isinstance(key, str) else key.path))
 
 
 def _levels(path: str) -> list[str]:

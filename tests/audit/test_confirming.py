@@ -3,7 +3,7 @@
 import pytest
 
 from tests.audit.test_command_store import append, command
-from tests.scan.test_resting import INTERVAL, OLD, cold, listed, regional_table
+from tests.scan.test_resting import INTERVAL, cold, listed, regional_table
 from tests.support.warehouse import DAY, HOUR, MIB, NOON, Warehouse, day, nightly_table
 
 
@@ -43,20 +43,21 @@ def test_a_true_alarm_is_confirmed_once_and_an_append_ends_it():
     assert table.alarms() == set()
 
 
-def test_an_alarm_about_one_partition_lists_little_else(warehouse):
+def test_a_warning_about_one_partition_has_few_other_partitions_listed(warehouse):
     table = regional_table(warehouse)
     table.audit()
-    table.write(f"{day(1)}/region=eu/part-empty.parquet", 0, NOON - 5 * HOUR)
-    assert len(set(listed(table))) < 8
-    assert table.verdicts("zero-byte-file")
+    table.load(f"{day(1)}/region=eu", NOON - 5 * HOUR, files=200, size=10 * MIB)
+    assert len({path for path in listed(table) if "/" in path}) <= 4
+    assert [severity for _, severity, _ in table.verdicts("small-files")] == ["warning"]
 
 
-def test_a_critical_finding_in_an_old_period_ends_at_the_scan_after_its_fix(warehouse):
-    table = regional_table(warehouse)
-    table.write(f"{OLD}/part-empty.parquet", 0, NOON - 19 * DAY)
-    table.storage.set_access(table.path(OLD), recursive=True, mode=0o700)
-    print(table.findings())
-    assert 0
+def test_a_critical_finding_ends_at_the_scan_after_a_fix_that_moves_no_time(warehouse):
+    table, newest = regional_table(warehouse), f"{day(2)}/region=eu"
+    table.load(newest, NOON - 34 * HOUR, files=300, size=1000)
+    assert ("critical", newest) in [verdict[1:] for verdict in table.verdicts("small-files")]
+    for name in table.storage.find(table.path(newest)).children:
+        table.storage.grow(table.path(f"{newest}/{name}"), 200 * MIB, NOON - 34 * HOUR)
+    assert table.verdicts("small-files") == []
 
 
 @pytest.mark.parametrize("with_metastore", [True, False])

@@ -51,8 +51,8 @@ def test_an_unchanged_table_keeps_its_facts_through_a_whole_relist(with_metastor
         assert facts.partitions is first.partitions
         assert facts == first
     paths = Counter(path for _, path in table.storage.calls)
-    # At first, in its turn, and to confirm that the table has become stale.
-    assert paths["/wh/ods.db/+tmp/orders/task0"] == paths[table.path(f"{day(2)}/hr=00")] == 3
+    # At first, in its turn, and to confirm that the table is stale, and then that this is critical.
+    assert paths["/wh/ods.db/+tmp/orders/task0"] == paths[table.path(f"{day(2)}/hr=00")] == 4
 
 
 def test_kept_facts_count_as_hits_of_the_cache(warehouse):
