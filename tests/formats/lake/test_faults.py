@@ -122,7 +122,7 @@ def test_a_live_file_that_is_missing(warehouse, format_):
     table.table.remove(retained.path)
     assert table.alarms() == set()
     table.table.remove(table.writer.files_of(date(3))[0].path)
-    assert table.verdicts("lake-missing-file") == [("live-file", "critical", f"dt={date(3)}")]
+    assert table.verdicts("lake-missing-file", NOON + HOUR) == [("live-file", "critical", f"dt={date(3)}")]
 
 
 def test_a_guess_does_not_page():

@@ -85,8 +85,9 @@ def test_a_gap(warehouse, format_):
 def test_the_gate_opens_for_a_committed_partition_only(warehouse, format_):
     def gate(back):
         prefix = f"dt={date(back)}"
-        warehouse.auditor.scan(focus=prefix)
-        [result] = select(warehouse.auditor.snapshot(), prefix).tables
+        auditor = warehouse.new_auditor()
+        auditor.scan(focus=prefix)
+        [result] = select(auditor.snapshot(), prefix).tables
         assert result.status == "ok"
         return obstacles(result, prefix)
 
