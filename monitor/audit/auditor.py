@@ -16,6 +16,7 @@ from monitor.audit.confirming import Trust, confirmed_result
 from monitor.audit.judgement import failure_of, result_of, with_shared_faults
 from monitor.audit.known import view_of
 from monitor.audit.priority import prioritised
+from monitor.audit.progress import Progress
 from monitor.audit.queueing import TableQueue
 from monitor.audit.remembering import Remembering
 from monitor.audit.snapshot import Scan, Snapshot, TableResult
@@ -132,6 +133,10 @@ class Auditor:
             self._last_scan = Scan(time.time(), time.monotonic() - started)
         self.meter.add("scans")
         return True
+
+    def progress(self) -> Progress:
+        """For a scan that is about to begin, which must be given its `note`."""
+        return Progress("Scanning", self.meter, self.pool, self.settings.scan.calls_per_second)
 
     def tables(self) -> list[Table]:
         """What a scan would cover, without walking any."""

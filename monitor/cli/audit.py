@@ -6,15 +6,14 @@ from dataclasses import replace
 from monitor.audit.auditor import Auditor
 from monitor.audit.snapshot import Snapshot
 from monitor.cli.exits import NAMED_ERRORS, complain
+from monitor.cli.progress import showing
 from monitor.report import csv_report, digest, json_report, markdown_report
 
 
 def scan(auditor: Auditor, focus: str | None = None) -> Snapshot:
-    with auditor:
-        if sys.stderr.isatty():
-            _scan_with_progress(auditor, focus)
-        else:
-            auditor.scan(focus=focus)
+    progress = auditor.progress()
+    with auditor, showing(progress.line):
+        auditor.scan(on_progress=progress.note, focus=focus)
     snapshot = auditor.snapshot()
     if not snapshot.tables and not snapshot.errors and auditor.settings.scan.shards == 1:
         return replace(snapshot, errors=["every table was dropped or moved during the scan"])
@@ -49,14 +48,3 @@ def _document(snapshot: Snapshot, auditor: Auditor, output: str, with_partitions
         return page.render(snapshot, with_partitions)
     renderers = {"json": json_report.render, "csv": csv_report.render, "markdown": markdown_report.render}
     return renderers[output](snapshot, with_partitions)
-
-
-def _scan_with_progress(auditor: Auditor, focus: str | None) -> None:
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
-    from monitor.report.terminal import open_console
-
-    columns = ("Scanning tables", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=open_console(stderr=True), transient=True, refresh_per_second=4) as progress:
-        task = progress.add_task("", total=None)
-        auditor.scan(on_progress=lambda done, total: progress.update(task, completed=done, total=total), focus=focus)

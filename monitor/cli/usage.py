@@ -1,8 +1,6 @@
 """`monitor usage`."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -50,6 +48,7 @@ def usage(
     With no PATH, it reads the whole filesystem. For a large one, give --listing an fsimage.
     Exits 0, or 2 on bad usage, or 3 if something could not be read.
     """
+    from monitor.cli.progress import showing
     from monitor.usage import growth, sources
 
     saved = growth.read_baseline(baseline) if baseline else None
@@ -59,8 +58,7 @@ def usage(
     if dump:
         found = sources.listed_usage(settings, partial(listing.auditor, dump=dump))
     else:
-        with _progress() as on_step:
-            found = sources.live_usage(settings, on_step, cache_dir)
+        found = sources.live_usage(settings, showing, cache_dir)
     if saved:
         doubts = growth.doubts(saved, found.namespace, found.as_of)
         found = replace(found, growth=growth.Growth(saved, found.as_of), notes=[*found.notes, *doubts])
@@ -88,14 +86,3 @@ def _print(found: "Usage", output: str) -> None:
         sys.stdout.write(dump(record) if output == "json" else csv_report.render(record))
     for error in found.errors[:NAMED_ERRORS]:
         complain(error)
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[str], None]]:
-    if not sys.stderr.isatty():
-        yield lambda _step: None
-        return
-    from monitor.report.terminal import open_console
-
-    with open_console(stderr=True).status("") as status:
-        yield status.update

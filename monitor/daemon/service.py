@@ -8,13 +8,14 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from monitor.audit.auditor import Auditor
 from monitor.audit.baseline import AcceptedDebt
+from monitor.audit.progress import logging_progress
 from monitor.audit.saved_report import read_report
 from monitor.config.settings import Settings
 from monitor.daemon import schedule
@@ -79,9 +80,15 @@ class Service:
                 return self._signals.get(timeout=0.25)
 
     def _scan(self, auditor: Auditor, is_due: schedule.IsDue = lambda _: True, is_first: bool = False) -> None:
-        finished = False
+        finished, progress = False, auditor.progress()
+
+        def on_progress(done: int, total: int) -> None:
+            progress.note(done, total)
+            self._changed.set()
+
         try:
-            finished = auditor.scan(is_due, on_progress=lambda _done, _total: self._changed.set())
+            with logging_progress(progress.line) if is_first else nullcontext():
+                finished = auditor.scan(is_due, on_progress)
         except Exception:
             if not auditor.closed:
                 log.exception("the scan failed")

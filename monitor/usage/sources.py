@@ -3,12 +3,13 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
 from monitor.audit import wiring
 from monitor.audit.auditor import Auditor
 from monitor.audit.listing import ListingAuditor
+from monitor.audit.progress import Progress
 from monitor.audit.snapshot import Snapshot, TableResult
 from monitor.catalog.catalogs import DEFAULT_CATALOG
 from monitor.catalog.inventory import Catalog, default_filesystem, split_targets
@@ -29,25 +30,29 @@ from monitor.usage.result import Usage
 from monitor.usage.survey import usage_of
 from monitor.usage.walk import Walk, read_quotas, shallow_directories
 
+# Shows the line that a function gives, for as long as one step takes.
+Showing = Callable[[Callable[[], str]], AbstractContextManager[object]]
 
-def live_usage(settings: Settings, on_step: Callable[[str], None], cache_dir: Path | None = None) -> Usage:
+
+def live_usage(settings: Settings, showing: Showing, cache_dir: Path | None = None) -> Usage:
     meter, now = Meter(), time.time()
     home = home_of(settings)
     has_only_targets = settings.targets and not (home or settings.usage.paths or settings.metastore.uris)
     paths = split_targets(settings, has_metastore=False)[1] if has_only_targets else paths_of(settings, home)
     with closing(accounts_pool(settings, meter)) as pool:
-        on_step("Listing directories")
-        namespace = Walk(pool).read(paths)
+        with showing(Progress("Listing directories", meter, pool, settings.scan.calls_per_second).line):
+            namespace = Walk(pool).read(paths)
         _require_a_top(namespace)
-        on_step("Scanning tables")
         every_table = with_every_table(settings, paths)
         with Auditor(every_table, meter=meter, cache_dir=cache_dir, is_command=True, trust="nothing") as auditor:
-            results = _scan(auditor, namespace)
+            progress = auditor.progress()
+            with showing(progress.line):
+                results = _scan(auditor, namespace, progress.note)
         # Last, so that a table that was made or renamed meanwhile is known.
-        on_step("Reading the Metastore")
-        locations = metastore_locations(settings, meter)
-        on_step("Reading quotas")
-        add_quotas(namespace, locations, settings, pool)
+        with showing(lambda: "Reading the Metastore"):
+            locations = metastore_locations(settings, meter)
+        with showing(lambda: "Reading quotas"):
+            add_quotas(namespace, locations, settings, pool)
         return usage_of(namespace, locations, results, settings, Sources(pool, pool), now)
 
 
@@ -173,13 +178,15 @@ def with_every_table(settings: Settings, paths: Sequence[Location | str]) -> Set
     return settings.model_copy(update={"targets": targets, "select_labels": (), "scan": scan})
 
 
-def _scan(auditor: Auditor, namespace: Namespace) -> Sequence[TableResult]:
+def _scan(
+    auditor: Auditor, namespace: Namespace, on_progress: Callable[[int, int], None] = lambda _done, _total: None
+) -> Sequence[TableResult]:
     resolve = resolver(auditor.settings.site)
 
     def is_inside(table: Table) -> bool:
         return table.location is not None and namespace.find(resolve(table.location)) is not None
 
-    auditor.scan(is_inside)
+    auditor.scan(is_inside, on_progress)
     return [result for result in auditor.snapshot().tables if is_inside(result.table)]
 
 
