@@ -3134,6 +3134,7 @@ groups:
             topk by (job, database, table) (1, warehouse_table_info{flink_job!=""} or on (job, database, table) last_over_time(warehouse_table_info{flink_job!=""}[15m])),
             "job_name", "$1", "flink_job", "(.+)"
           ))
+          unless on (job, database, table) max by (job, database, table) (last_over_time(warehouse_table_priority{priority="low"}[15m]))
         instant: true
         range: false
     - refId: B
@@ -3821,7 +3822,7 @@ groups:
         to: 0
       model:
         refId: A
-        expr: sum by (job) (warehouse_monitor_dropped_series) > 0
+        expr: sum by (job) (warehouse_monitor_crowded_out_tables) > 0
         instant: true
         range: false
     - refId: B
@@ -3855,5 +3856,5 @@ groups:
       route: none
     annotations:
       summary: The warehouse monitor is over its budget of partition series.
-      description: '{{ $values.A.Value | humanize }} series are left out of the dashboards. No alert depends on them.'
+      description: The dashboards lack the worst partition of {{ $values.A.Value | humanize }} tables. No alert depends on it.
       runbook_url: http://127.0.0.1:10880/runbooks/alerts#warehouseseriesdropped

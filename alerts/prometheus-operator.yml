@@ -12,16 +12,34 @@ spec:
     - alert: WarehouseDataLoss
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="data-loss", severity="critical"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseDataLoss", severity="critical"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="critical"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="critical"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="data-loss", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseDataLoss", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseDataLoss", severity="critical", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="data-loss", severity="critical"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDataLoss", severity="critical"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="data-loss", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseDataLoss", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDataLoss", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="data-loss", severity="critical"}[15m]))
@@ -30,7 +48,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDataLoss", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDataLoss", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="data-loss", severity="critical"}[15m]))
@@ -43,22 +61,43 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "mostly-gone" }}has lost most of its data{{ else if eq $labels.reason "periods-removed" }}has lost some of its periods{{ else if eq $labels.reason "overwritten" }}had data overwritten with almost nothing{{ else if eq $labels.reason "unusual-cut" }}has lost more data than its retention explains{{ else if eq $labels.reason "dropped" }}was dropped from the Metastore, and its files are still there{{ else }}has lost all of its data{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Stop the job that deletes, then run the restore commands in the finding before the trash is emptied. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Stop the job that deletes, then run the restore commands in the finding before the trash is emptied. For the cause, open the table''s page or run: monitor explain
+          {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/data-loss
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseDataLoss
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="data-loss", severity="warning"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseDataLoss", severity="warning"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="warning"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="warning"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="data-loss", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseDataLoss", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseDataLoss", severity="warning", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="data-loss", severity="warning"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDataLoss", severity="warning"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="data-loss", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseDataLoss", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDataLoss", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="data-loss", severity="warning"}[15m]))
@@ -67,7 +106,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDataLoss", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDataLoss", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="data-loss", severity="warning"}[15m]))
@@ -80,8 +119,11 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "dropped" }}was dropped from the Metastore, and its files are still there{{ else }}has lost more data than its retention explains{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Stop the job that deletes, then run the restore commands in the finding before the trash is emptied. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Stop the job that deletes, then run the restore commands in the finding before the trash is emptied. For the cause, open the table''s page or run: monitor explain
+          {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/data-loss
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseSchemaChange
       expr: |-
@@ -95,7 +137,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSchemaChange", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSchemaChange", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="schema-change", severity="warning"}[15m]))
@@ -104,7 +146,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSchemaChange", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSchemaChange", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="schema-change", severity="warning"}[15m]))
@@ -117,7 +159,8 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "type-changed" }}has a column whose type changed{{ else }}has lost a column{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Ask the table''s owner whether the change was meant, and which jobs read the column. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Ask the table''s owner whether the change was meant, and which jobs read the column. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/schema-change
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseFlinkJob
@@ -132,7 +175,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseFlinkJob", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFlinkJob", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="flink-job", severity="critical"}[15m]))
@@ -141,7 +184,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseFlinkJob", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFlinkJob", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="flink-job", severity="critical"}[15m]))
@@ -154,7 +197,8 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "job-cancelled" }}has a Flink job that was cancelled{{ else if eq $labels.reason "job-stopped" }}has a Flink job that was stopped and has not come back{{ else if eq $labels.reason "job-gone" }}has a Flink job that has gone{{ else if eq $labels.reason "job-not-running" }}has a Flink job that is not running{{ else if eq $labels.reason "restart-loop" }}has a Flink job that restarts in a loop{{ else if eq $labels.reason "checkpoints-off" }}has a Flink job with checkpoints off{{ else if eq $labels.reason "checkpoints-failing" }}has a Flink job whose checkpoints fail{{ else }}has a Flink job that failed{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Open the job''s page in Flink, which the table''s report links to. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Open the job''s page in Flink, which the table''s report links to. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table
+          }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/flink-job
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseFlinkJob
@@ -169,7 +213,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseFlinkJob", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFlinkJob", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="flink-job", severity="warning"}[15m]))
@@ -178,7 +222,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseFlinkJob", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFlinkJob", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="flink-job", severity="warning"}[15m]))
@@ -191,22 +235,41 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "job-cancelled" }}has a Flink job that was cancelled{{ else if eq $labels.reason "job-stopped" }}has a Flink job that was stopped and has not come back{{ else if eq $labels.reason "job-gone" }}has a Flink job that has gone{{ else if eq $labels.reason "job-not-running" }}has a Flink job that is not running{{ else if eq $labels.reason "job-not-found" }}has no new data, and Flink does not list its job{{ else if eq $labels.reason "restart-loop" }}has a Flink job that restarts in a loop{{ else if eq $labels.reason "checkpoints-off" }}has a Flink job with checkpoints off{{ else if eq $labels.reason "checkpoints-failing" }}has a Flink job whose checkpoints fail{{ else if eq $labels.reason "watermark-held" }}has a Flink job whose watermark is held back{{ else if eq $labels.reason "source-lag" }}has a Flink job that lags behind its source{{ else }}has a Flink job that failed{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Open the job''s page in Flink, which the table''s report links to. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Open the job''s page in Flink, which the table''s report links to. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table
+          }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/flink-job
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseStuckInprogress
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stuck-inprogress", severity="critical"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStuckInprogress", severity="critical"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="critical"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="critical"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stuck-inprogress", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStuckInprogress", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseStuckInprogress", severity="critical", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="stuck-inprogress", severity="critical"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseStuckInprogress", severity="critical"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stuck-inprogress", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStuckInprogress", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseStuckInprogress", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="stuck-inprogress", severity="critical"}[15m]))
@@ -215,7 +278,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseStuckInprogress", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseStuckInprogress", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="stuck-inprogress", severity="critical"}[15m]))
@@ -228,22 +291,43 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} has rows that its writer is not making visible.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the job is running and that its checkpoints complete. Do not delete its in-progress files. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the job is running and that its checkpoints complete. Do not delete its in-progress files. For the cause, open the table''s page or run: monitor explain
+          {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/stuck-inprogress
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseStuckInprogress
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stuck-inprogress", severity="warning"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStuckInprogress", severity="warning"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="warning"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="warning"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stuck-inprogress", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStuckInprogress", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseStuckInprogress", severity="warning", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="stuck-inprogress", severity="warning"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseStuckInprogress", severity="warning"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stuck-inprogress", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStuckInprogress", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseStuckInprogress", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="stuck-inprogress", severity="warning"}[15m]))
@@ -252,7 +336,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseStuckInprogress", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseStuckInprogress", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="stuck-inprogress", severity="warning"}[15m]))
@@ -265,22 +349,43 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "orphaned" }}has in-progress files that a restart abandoned{{ else }}has rows that its writer is not making visible{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the job is running and that its checkpoints complete. Do not delete its in-progress files. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the job is running and that its checkpoints complete. Do not delete its in-progress files. For the cause, open the table''s page or run: monitor explain
+          {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/stuck-inprogress
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseUnregisteredPartition
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="unregistered-partition", severity="critical"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseUnregisteredPartition", severity="critical"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="critical"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="critical"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="unregistered-partition", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseUnregisteredPartition", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="critical", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="unregistered-partition", severity="critical"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="critical"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="unregistered-partition", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseUnregisteredPartition", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="unregistered-partition", severity="critical"}[15m]))
@@ -289,7 +394,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="unregistered-partition", severity="critical"}[15m]))
@@ -302,22 +407,43 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lost-commit" }}has older partitions that queries cannot see{{ else }}has new partitions that queries cannot see{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Find out why the job did not register the partitions. Registering them by hand can hide a stall. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find out why the job did not register the partitions. Registering them by hand can hide a stall. For the cause, open the table''s page or run: monitor explain {{
+          $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/unregistered-partition
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseUnregisteredPartition
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="unregistered-partition", severity="warning"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseUnregisteredPartition", severity="warning"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="warning"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="warning"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="unregistered-partition", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseUnregisteredPartition", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="warning", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="unregistered-partition", severity="warning"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="warning"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="unregistered-partition", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseUnregisteredPartition", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="unregistered-partition", severity="warning"}[15m]))
@@ -326,7 +452,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="unregistered-partition", severity="warning"}[15m]))
@@ -339,22 +465,43 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lost-commit" }}has older partitions that queries cannot see{{ else if eq $labels.reason "duplicate" }}has older partitions that queries cannot see{{ else }}has new partitions that queries cannot see{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Find out why the job did not register the partitions. Registering them by hand can hide a stall. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find out why the job did not register the partitions. Registering them by hand can hide a stall. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/unregistered-partition
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseHudiSync
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="hudi-sync", severity="critical"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseHudiSync", severity="critical"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="critical"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="critical"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="hudi-sync", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseHudiSync", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseHudiSync", severity="critical", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="hudi-sync", severity="critical"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseHudiSync", severity="critical"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="hudi-sync", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseHudiSync", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseHudiSync", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="hudi-sync", severity="critical"}[15m]))
@@ -363,7 +510,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseHudiSync", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseHudiSync", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="hudi-sync", severity="critical"}[15m]))
@@ -376,22 +523,42 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} has Hudi partitions that the Metastore lacks.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Look in the writer''s log for why its Hive sync failed. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Look in the writer''s log for why its Hive sync failed. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/hudi-sync
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseHudiSync
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="hudi-sync", severity="warning"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseHudiSync", severity="warning"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="warning"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="warning"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="hudi-sync", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseHudiSync", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseHudiSync", severity="warning", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="hudi-sync", severity="warning"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseHudiSync", severity="warning"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="hudi-sync", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseHudiSync", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseHudiSync", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="hudi-sync", severity="warning"}[15m]))
@@ -400,7 +567,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseHudiSync", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseHudiSync", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="hudi-sync", severity="warning"}[15m]))
@@ -413,22 +580,42 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "views-disagree" }}has partitions on which Hudi and the Metastore disagree{{ else if eq $labels.reason "dropped-partition" }}has partitions on which Hudi and the Metastore disagree{{ else }}has Hudi partitions that the Metastore lacks{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Look in the writer''s log for why its Hive sync failed. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Look in the writer''s log for why its Hive sync failed. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/hudi-sync
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseMissingSuccess
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-success", severity="critical"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSuccess", severity="critical"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="critical"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="critical"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-success", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSuccess", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseMissingSuccess", severity="critical", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="missing-success", severity="critical"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSuccess", severity="critical"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-success", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSuccess", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingSuccess", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-success", severity="critical"}[15m]))
@@ -437,7 +624,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSuccess", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingSuccess", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-success", severity="critical"}[15m]))
@@ -450,22 +637,43 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} has stopped marking its partitions as complete.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check the job that writes the table. Add a marker by hand only when you know that the rows are complete. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check the job that writes the table. Add a marker by hand only when you know that the rows are complete. For the cause, open the table''s page or run: monitor explain
+          {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/missing-success
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseMissingSuccess
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-success", severity="warning"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSuccess", severity="warning"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="warning"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="warning"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-success", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSuccess", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseMissingSuccess", severity="warning", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="missing-success", severity="warning"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSuccess", severity="warning"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-success", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSuccess", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingSuccess", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-success", severity="warning"}[15m]))
@@ -474,7 +682,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSuccess", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingSuccess", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-success", severity="warning"}[15m]))
@@ -487,8 +695,11 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} has partitions without a success marker.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check the job that writes the table. Add a marker by hand only when you know that the rows are complete. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check the job that writes the table. Add a marker by hand only when you know that the rows are complete. For the cause, open the table''s page or run: monitor explain
+          {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/missing-success
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseZeroByteFile
       expr: |-
@@ -502,7 +713,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseZeroByteFile", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseZeroByteFile", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="zero-byte-file", severity="critical"}[15m]))
@@ -511,7 +722,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseZeroByteFile", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseZeroByteFile", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="zero-byte-file", severity="critical"}[15m]))
@@ -524,7 +735,8 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "truncated-file" }}has Avro or gzip files that fail its readers{{ else }}has Parquet files that fail its readers{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether a writer still has the file open, before you move or delete it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check whether a writer still has the file open, before you move or delete it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+          $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/zero-byte-file
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseZeroByteFile
@@ -539,7 +751,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseZeroByteFile", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseZeroByteFile", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="zero-byte-file", severity="warning"}[15m]))
@@ -548,7 +760,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseZeroByteFile", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseZeroByteFile", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="zero-byte-file", severity="warning"}[15m]))
@@ -561,7 +773,8 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "truncated-file" }}has Avro or gzip files that fail its readers{{ else }}has Parquet files that fail its readers{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether a writer still has the file open, before you move or delete it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check whether a writer still has the file open, before you move or delete it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+          $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/zero-byte-file
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseDuplicateFiles
@@ -576,7 +789,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDuplicateFiles", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDuplicateFiles", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="duplicate-files", severity="warning"}[15m]))
@@ -585,7 +798,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDuplicateFiles", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDuplicateFiles", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="duplicate-files", severity="warning"}[15m]))
@@ -598,22 +811,41 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} has files that repeat the rows of others.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Compare the files that the finding names, before you move or delete any of them. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Compare the files that the finding names, before you move or delete any of them. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/duplicate-files
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseLakeMissingFile
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="lake-missing-file", severity="critical"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLakeMissingFile", severity="critical"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="critical"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="critical"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="lake-missing-file", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLakeMissingFile", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseLakeMissingFile", severity="critical", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="lake-missing-file", severity="critical"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeMissingFile", severity="critical"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="lake-missing-file", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLakeMissingFile", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeMissingFile", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-missing-file", severity="critical"}[15m]))
@@ -622,7 +854,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeMissingFile", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeMissingFile", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-missing-file", severity="critical"}[15m]))
@@ -635,22 +867,43 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} names a file that does not exist.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Stop whatever deletes files under the table, and then look for the file in .Trash. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Stop whatever deletes files under the table, and then look for the file in .Trash. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/lake-missing-file
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseLakeMissingFile
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="lake-missing-file", severity="warning"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLakeMissingFile", severity="warning"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="warning"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="warning"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="lake-missing-file", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLakeMissingFile", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseLakeMissingFile", severity="warning", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="lake-missing-file", severity="warning"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeMissingFile", severity="warning"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="lake-missing-file", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLakeMissingFile", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeMissingFile", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-missing-file", severity="warning"}[15m]))
@@ -659,7 +912,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeMissingFile", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeMissingFile", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-missing-file", severity="warning"}[15m]))
@@ -672,8 +925,11 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} may name a lost file.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Stop whatever deletes files under the table, and then look for the file in .Trash. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Stop whatever deletes files under the table, and then look for the file in .Trash. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/lake-missing-file
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseDefaultPartition
       expr: |-
@@ -687,7 +943,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDefaultPartition", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDefaultPartition", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="default-partition", severity="critical"}[15m]))
@@ -696,7 +952,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDefaultPartition", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDefaultPartition", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="default-partition", severity="critical"}[15m]))
@@ -709,7 +965,8 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} is receiving rows with a null partition value.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Find out why the partition value is null upstream. It is often a timestamp that fails to parse. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find out why the partition value is null upstream. It is often a timestamp that fails to parse. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/default-partition
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseDefaultPartition
@@ -724,7 +981,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDefaultPartition", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDefaultPartition", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="default-partition", severity="warning"}[15m]))
@@ -733,7 +990,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDefaultPartition", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDefaultPartition", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="default-partition", severity="warning"}[15m]))
@@ -746,22 +1003,41 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "has-data" }}holds rows with a null partition value{{ else }}is receiving rows with a null partition value{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Find out why the partition value is null upstream. It is often a timestamp that fails to parse. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find out why the partition value is null upstream. It is often a timestamp that fails to parse. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/default-partition
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseMissingLocation
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-location", severity="critical"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingLocation", severity="critical"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="critical"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="critical"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-location", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingLocation", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseMissingLocation", severity="critical", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="missing-location", severity="critical"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingLocation", severity="critical"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-location", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingLocation", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingLocation", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-location", severity="critical"}[15m]))
@@ -770,7 +1046,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingLocation", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingLocation", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-location", severity="critical"}[15m]))
@@ -783,22 +1059,42 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} is registered at directories that do not exist.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Look for the directory in .Trash before you drop anything. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Look for the directory in .Trash before you drop anything. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/missing-location
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseMissingLocation
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-location", severity="warning"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingLocation", severity="warning"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="warning"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="warning"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-location", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingLocation", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseMissingLocation", severity="warning", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="missing-location", severity="warning"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingLocation", severity="warning"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-location", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingLocation", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingLocation", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-location", severity="warning"}[15m]))
@@ -807,7 +1103,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingLocation", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingLocation", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-location", severity="warning"}[15m]))
@@ -820,22 +1116,42 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} is registered at directories that do not exist.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Look for the directory in .Trash before you drop anything. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Look for the directory in .Trash before you drop anything. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/missing-location
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseReadyBy
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="ready-by", severity="critical"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseReadyBy", severity="critical"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="critical"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="critical"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="ready-by", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseReadyBy", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseReadyBy", severity="critical", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="ready-by", severity="critical"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseReadyBy", severity="critical"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="ready-by", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseReadyBy", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseReadyBy", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="ready-by", severity="critical"}[15m]))
@@ -844,7 +1160,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseReadyBy", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseReadyBy", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="ready-by", severity="critical"}[15m]))
@@ -857,22 +1173,43 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} is not ready at its promised time.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Tell the table''s readers that it is late, and then check the job''s last run. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Tell the table''s readers that it is late, and then check the job''s last run. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+          $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/ready-by
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseReadyBy
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="ready-by", severity="warning"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseReadyBy", severity="warning"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="warning"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="warning"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="ready-by", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseReadyBy", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseReadyBy", severity="warning", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="ready-by", severity="warning"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseReadyBy", severity="warning"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="ready-by", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseReadyBy", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseReadyBy", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="ready-by", severity="warning"}[15m]))
@@ -881,7 +1218,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseReadyBy", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseReadyBy", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="ready-by", severity="warning"}[15m]))
@@ -894,22 +1231,43 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} is not ready at its promised time.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Tell the table''s readers that it is late, and then check the job''s last run. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Tell the table''s readers that it is late, and then check the job''s last run. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+          $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/ready-by
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehousePaimonCompaction
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="paimon-compaction", severity="critical"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePaimonCompaction", severity="critical"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="critical"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="critical"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="paimon-compaction", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePaimonCompaction", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehousePaimonCompaction", severity="critical", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="paimon-compaction", severity="critical"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePaimonCompaction", severity="critical"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="paimon-compaction", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePaimonCompaction", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePaimonCompaction", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="paimon-compaction", severity="critical"}[15m]))
@@ -918,7 +1276,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePaimonCompaction", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePaimonCompaction", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="paimon-compaction", severity="critical"}[15m]))
@@ -931,22 +1289,43 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} has rows that no reader sees.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the table''s compaction job, or its writer''s own compaction, is running. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the table''s compaction job, or its writer''s own compaction, is running. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/paimon-compaction
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehousePaimonCompaction
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="paimon-compaction", severity="warning"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePaimonCompaction", severity="warning"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="warning"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="warning"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="paimon-compaction", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePaimonCompaction", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehousePaimonCompaction", severity="warning", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="paimon-compaction", severity="warning"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePaimonCompaction", severity="warning"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="paimon-compaction", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePaimonCompaction", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePaimonCompaction", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="paimon-compaction", severity="warning"}[15m]))
@@ -955,7 +1334,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePaimonCompaction", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePaimonCompaction", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="paimon-compaction", severity="warning"}[15m]))
@@ -968,22 +1347,43 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lagging" }}is behind on compaction{{ else }}has rows that no reader sees{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the table''s compaction job, or its writer''s own compaction, is running. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the table''s compaction job, or its writer''s own compaction, is running. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/paimon-compaction
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseStaleTable
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stale-table", severity="critical"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStaleTable", severity="critical"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="critical"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="critical"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stale-table", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStaleTable", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseStaleTable", severity="critical", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="stale-table", severity="critical"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseStaleTable", severity="critical"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stale-table", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStaleTable", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseStaleTable", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="stale-table", severity="critical"}[15m]))
@@ -992,7 +1392,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseStaleTable", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseStaleTable", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="stale-table", severity="critical"}[15m]))
@@ -1005,22 +1405,43 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "stream-quiet" }}has gone quiet for unusually long{{ else if eq $labels.reason "batch-late" }}has gone quiet for unusually long{{ else }}has missed its configured freshness{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the job is running or was scheduled, and then that its source has data. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the job is running or was scheduled, and then that its source has data. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/stale-table
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseStaleTable
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stale-table", severity="warning"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStaleTable", severity="warning"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="warning"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="warning"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stale-table", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStaleTable", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseStaleTable", severity="warning", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="stale-table", severity="warning"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseStaleTable", severity="warning"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stale-table", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStaleTable", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseStaleTable", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="stale-table", severity="warning"}[15m]))
@@ -1029,7 +1450,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseStaleTable", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseStaleTable", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="stale-table", severity="warning"}[15m]))
@@ -1042,22 +1463,43 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "stream-quiet" }}has gone quiet for unusually long{{ else if eq $labels.reason "batch-late" }}has gone quiet for unusually long{{ else }}has missed its configured freshness{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the job is running or was scheduled, and then that its source has data. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the job is running or was scheduled, and then that its source has data. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/stale-table
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehousePartitionGap
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="partition-gap", severity="critical"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePartitionGap", severity="critical"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="critical"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="critical"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="partition-gap", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePartitionGap", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehousePartitionGap", severity="critical", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="partition-gap", severity="critical"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionGap", severity="critical"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="partition-gap", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePartitionGap", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePartitionGap", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="partition-gap", severity="critical"}[15m]))
@@ -1066,7 +1508,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionGap", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePartitionGap", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="partition-gap", severity="critical"}[15m]))
@@ -1079,22 +1521,42 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} lacks a period that it usually has.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Look up the job''s run for the missing period. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Look up the job''s run for the missing period. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/partition-gap
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehousePartitionGap
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="partition-gap", severity="warning"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePartitionGap", severity="warning"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="warning"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="warning"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="partition-gap", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePartitionGap", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehousePartitionGap", severity="warning", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="partition-gap", severity="warning"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionGap", severity="warning"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="partition-gap", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePartitionGap", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePartitionGap", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="partition-gap", severity="warning"}[15m]))
@@ -1103,7 +1565,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionGap", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePartitionGap", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="partition-gap", severity="warning"}[15m]))
@@ -1116,22 +1578,42 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} lacks a period that it usually has.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Look up the job''s run for the missing period. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Look up the job''s run for the missing period. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/partition-gap
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseMissingSubpartition
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-subpartition", severity="critical"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSubpartition", severity="critical"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="critical"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="critical"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-subpartition", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSubpartition", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseMissingSubpartition", severity="critical", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="missing-subpartition", severity="critical"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSubpartition", severity="critical"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-subpartition", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSubpartition", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingSubpartition", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-subpartition", severity="critical"}[15m]))
@@ -1140,7 +1622,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSubpartition", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingSubpartition", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-subpartition", severity="critical"}[15m]))
@@ -1153,22 +1635,43 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} lacks a sub-partition that it usually has.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check the source of the missing value, and the part of the job that loads it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check the source of the missing value, and the part of the job that loads it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+          $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/missing-subpartition
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseMissingSubpartition
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-subpartition", severity="warning"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSubpartition", severity="warning"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="warning"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="warning"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-subpartition", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSubpartition", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseMissingSubpartition", severity="warning", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="missing-subpartition", severity="warning"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSubpartition", severity="warning"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-subpartition", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSubpartition", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingSubpartition", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-subpartition", severity="warning"}[15m]))
@@ -1177,7 +1680,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSubpartition", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingSubpartition", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-subpartition", severity="warning"}[15m]))
@@ -1190,22 +1693,43 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} lacks a sub-partition that it usually has.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check the source of the missing value, and the part of the job that loads it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check the source of the missing value, and the part of the job that loads it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+          $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/missing-subpartition
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseLoadSize
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="load-size", severity="critical"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLoadSize", severity="critical"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="critical"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="critical"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="load-size", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLoadSize", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseLoadSize", severity="critical", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="load-size", severity="critical"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLoadSize", severity="critical"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="load-size", severity="critical"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLoadSize", severity="critical"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="critical"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="critical"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLoadSize", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="load-size", severity="critical"}[15m]))
@@ -1214,7 +1738,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLoadSize", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLoadSize", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="load-size", severity="critical"}[15m]))
@@ -1227,22 +1751,43 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "empty-load" }}has a load of only empty files{{ else }}has a load far smaller than usual{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether the source was complete when the job ran, and whether the job ran twice. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check whether the source was complete when the job ran, and whether the job ran twice. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/load-size
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseLoadSize
       expr: |-
         (
-          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="load-size", severity="warning"})
-          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLoadSize", severity="warning"})
-            and group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="warning"})
-          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="warning"}))
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="load-size", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLoadSize", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         )
-        * on (job, database, table) group_left (team)
-        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        * on (job, database, table, check, reason) group_left (incident)
+        (
+          topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseLoadSize", severity="warning", alertstate="firing"}))
+          or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="load-size", severity="warning"}))
+        )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLoadSize", severity="warning"})
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="load-size", severity="warning"})
+            or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLoadSize", severity="warning"})
+              and group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="warning"})
+            or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="warning"}))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        )
+        or on (job, database, table, check, reason)
+        (
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLoadSize", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="load-size", severity="warning"}[15m]))
@@ -1251,7 +1796,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLoadSize", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLoadSize", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="load-size", severity="warning"}[15m]))
@@ -1264,8 +1809,11 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "empty-load" }}has a load of only empty files{{ else if eq $labels.reason "loaded-twice" }}has a load that seems to have run twice{{ else }}has a load far smaller than usual{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether the source was complete when the job ran, and whether the job ran twice. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check whether the source was complete when the job ran, and whether the job ran twice. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/load-size
+        incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+        incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseTimezoneSkew
       expr: |-
@@ -1279,7 +1827,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseTimezoneSkew", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseTimezoneSkew", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="timezone-skew", severity="warning"}[15m]))
@@ -1288,7 +1836,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseTimezoneSkew", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseTimezoneSkew", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="timezone-skew", severity="warning"}[15m]))
@@ -1301,7 +1849,8 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} has partition times that disagree with the clock.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Compare the time zone of the job with the one that the monitor uses for the table. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Compare the time zone of the job with the one that the monitor uses for the table. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/timezone-skew
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseSinkConfig
@@ -1316,7 +1865,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSinkConfig", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSinkConfig", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="sink-config", severity="warning"}[15m]))
@@ -1325,7 +1874,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSinkConfig", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSinkConfig", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="sink-config", severity="warning"}[15m]))
@@ -1338,7 +1887,8 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} has Flink sink options that cannot work.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Read the finding''s advice, which gives the option and the value to set. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Read the finding''s advice, which gives the option and the value to set. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table
+          }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/sink-config
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseHudiTimeline
@@ -1353,7 +1903,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseHudiTimeline", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseHudiTimeline", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="hudi-timeline", severity="critical"}[15m]))
@@ -1362,7 +1912,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseHudiTimeline", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseHudiTimeline", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="hudi-timeline", severity="critical"}[15m]))
@@ -1375,7 +1925,8 @@ spec:
         route: page
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} has two file groups in one bucket, so keys may be duplicated.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the Hudi writer and its table services are running. Do not delete any of its files by hand. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the Hudi writer and its table services are running. Do not delete any of its files by hand. For the cause, open the table''s page or run: monitor explain
+          {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/hudi-timeline
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseHudiTimeline
@@ -1390,7 +1941,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseHudiTimeline", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseHudiTimeline", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="hudi-timeline", severity="warning"}[15m]))
@@ -1399,7 +1950,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseHudiTimeline", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseHudiTimeline", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="hudi-timeline", severity="warning"}[15m]))
@@ -1412,7 +1963,8 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "duplicate-base-file" }}has two base files in one file slice, so readers may pick the wrong one{{ else if eq $labels.reason "write-pending" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "compaction-pending" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "log-only" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "long-timeline" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "clean-overdue" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else }}has two file groups in one bucket, so keys may be duplicated{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the Hudi writer and its table services are running. Do not delete any of its files by hand. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the Hudi writer and its table services are running. Do not delete any of its files by hand. For the cause, open the table''s page or run: monitor explain
+          {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/hudi-timeline
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseLakeDeletes
@@ -1427,7 +1979,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeDeletes", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeDeletes", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-deletes", severity="warning"}[15m]))
@@ -1436,7 +1988,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeDeletes", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeDeletes", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-deletes", severity="warning"}[15m]))
@@ -1449,7 +2001,8 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} has deletes that no compaction removes.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether the table''s compaction is scheduled, and whether it succeeds. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check whether the table''s compaction is scheduled, and whether it succeeds. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+          $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/lake-deletes
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseAcidCompaction
@@ -1464,7 +2017,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseAcidCompaction", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseAcidCompaction", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="acid-compaction", severity="warning"}[15m]))
@@ -1473,7 +2026,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseAcidCompaction", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseAcidCompaction", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="acid-compaction", severity="warning"}[15m]))
@@ -1486,7 +2039,8 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} is behind on ACID compaction or cleaning.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Run SHOW COMPACTIONS to see whether Hive''s compactor is failing, or never starts. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Run SHOW COMPACTIONS to see whether Hive''s compactor is failing, or never starts. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/acid-compaction
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseSmallFiles
@@ -1501,7 +2055,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSmallFiles", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSmallFiles", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="small-files", severity="critical"}[15m]))
@@ -1510,7 +2064,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSmallFiles", severity="critical"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSmallFiles", severity="critical"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="small-files", severity="critical"}[15m]))
@@ -1523,7 +2077,8 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} has a great many tiny files.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Change the writer before you merge anything, or the small files will come back. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Change the writer before you merge anything, or the small files will come back. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/small-files
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseSmallFiles
@@ -1538,7 +2093,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSmallFiles", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSmallFiles", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="small-files", severity="warning"}[15m]))
@@ -1547,7 +2102,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSmallFiles", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSmallFiles", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="small-files", severity="warning"}[15m]))
@@ -1560,7 +2115,8 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} has small files worth merging.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Change the writer before you merge anything, or the small files will come back. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Change the writer before you merge anything, or the small files will come back. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+          $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/small-files
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehousePartitionExplosion
@@ -1575,7 +2131,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionExplosion", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePartitionExplosion", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="partition-explosion", severity="warning"}[15m]))
@@ -1584,7 +2140,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionExplosion", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePartitionExplosion", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="partition-explosion", severity="warning"}[15m]))
@@ -1597,7 +2153,7 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} has too many partitions.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Find the partition key that has too many values. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find the partition key that has too many values. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/partition-explosion
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseLakeSnapshots
@@ -1612,7 +2168,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeSnapshots", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeSnapshots", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-snapshots", severity="warning"}[15m]))
@@ -1621,7 +2177,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeSnapshots", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeSnapshots", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-snapshots", severity="warning"}[15m]))
@@ -1634,7 +2190,8 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} keeps snapshots long past its retention.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether anything expires the table''s snapshots, and whether a reader still needs the old ones. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check whether anything expires the table''s snapshots, and whether a reader still needs the old ones. For the cause, open the table''s page or run: monitor explain
+          {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/lake-snapshots
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseLakeMetadata
@@ -1649,7 +2206,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeMetadata", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeMetadata", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-metadata", severity="warning"}[15m]))
@@ -1658,7 +2215,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeMetadata", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeMetadata", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-metadata", severity="warning"}[15m]))
@@ -1671,7 +2228,8 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} has metadata that piles up.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check the table''s settings for cleaning its metadata. Never delete metadata by hand. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check the table''s settings for cleaning its metadata. Never delete metadata by hand. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/lake-metadata
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseLakeOrphans
@@ -1686,7 +2244,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeOrphans", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeOrphans", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-orphans", severity="warning"}[15m]))
@@ -1695,7 +2253,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeOrphans", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeOrphans", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-orphans", severity="warning"}[15m]))
@@ -1708,7 +2266,8 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} has old orphan files.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Run the dry run that monitor plan prints, and read its list before you remove anything. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Run the dry run that monitor plan prints, and read its list before you remove anything. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/lake-orphans
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseLeftover
@@ -1723,7 +2282,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLeftover", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLeftover", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="leftover", severity="warning"}[15m]))
@@ -1732,7 +2291,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLeftover", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLeftover", severity="warning"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="leftover", severity="warning"}[15m]))
@@ -1745,7 +2304,8 @@ spec:
         route: ticket
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "unpublished" }}has rows that its writer has not moved out of staging{{ else }}holds staging files from failed jobs{{ end }}.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the failed job was run again, because its output may exist only in these files. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the failed job was run again, because its output may exist only in these files. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+          }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/leftover
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
     - alert: WarehouseEmptyPartition
@@ -1760,7 +2320,7 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseEmptyPartition", severity="info"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseEmptyPartition", severity="info"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="empty-partition", severity="info"}[15m]))
@@ -1769,7 +2329,7 @@ spec:
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseEmptyPartition", severity="info"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseEmptyPartition", severity="info"})
           unless on (job, database, table) (
             warehouse_table_scan_success == 1
             or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="empty-partition", severity="info"}[15m]))
@@ -1782,7 +2342,7 @@ spec:
         route: none
       annotations:
         summary: '{{ $labels.database }}.{{ $labels.table }} has committed partitions with no data.'
-        description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether the source had rows for that period. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+        description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "info" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check whether the source had rows for that period. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/empty-partition
         table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - name: warehouse-growth
@@ -1799,13 +2359,13 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseFileGrowth", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFileGrowth", severity="warning"})
           unless on (job, database, table) warehouse_table_files
           and on (job, database, table) last_over_time(warehouse_table_info[15m])
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseFileGrowth", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFileGrowth", severity="warning"})
           unless on (job, database, table) warehouse_table_files
           and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
         )
@@ -1830,13 +2390,13 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionGrowth", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePartitionGrowth", severity="warning"})
           unless on (job, database, table) warehouse_table_partitions
           and on (job, database, table) last_over_time(warehouse_table_info[15m])
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionGrowth", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePartitionGrowth", severity="warning"})
           unless on (job, database, table) warehouse_table_partitions
           and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
         )
@@ -1937,18 +2497,43 @@ spec:
     - alert: FlinkCheckpointsStalled
       expr: |-
         (
-          sum by (job_name) (increase(flink_jobmanager_job_numberOfCompletedCheckpoints[15m])) == 0
-          and sum by (job_name) (increase(flink_jobmanager_job_numberOfFailedCheckpoints[15m])) > 0
-          and sum by (job_name) (increase(flink_jobmanager_job_numberOfFailedCheckpoints[1h])) > 1.5
-          or
-          sum by (job_name) (increase(flink_jobmanager_job_numberOfCompletedCheckpoints[2h])) == 0
-          and on (job_name) flink_jobmanager_job_numberOfCompletedCheckpoints and on (job_name) flink_jobmanager_job_numberOfCompletedCheckpoints offset 2h
+          (
+            sum by (job_name) (increase(flink_jobmanager_job_numberOfCompletedCheckpoints[15m])) == 0
+            and sum by (job_name) (increase(flink_jobmanager_job_numberOfFailedCheckpoints[15m])) > 0
+            and sum by (job_name) (increase(flink_jobmanager_job_numberOfFailedCheckpoints[1h])) > 1.5
+            or
+            sum by (job_name) (increase(flink_jobmanager_job_numberOfCompletedCheckpoints[2h])) == 0
+            and on (job_name) flink_jobmanager_job_numberOfCompletedCheckpoints and on (job_name) flink_jobmanager_job_numberOfCompletedCheckpoints offset 2h
+          )
+          * on (job_name) group_right ()
+          group by (job, database, table, team, job_name) (label_replace(
+            topk by (job, database, table) (1, warehouse_table_info{flink_job!=""} or on (job, database, table) last_over_time(warehouse_table_info{flink_job!=""}[15m])),
+            "job_name", "$1", "flink_job", "(.+)"
+          ))
+          unless on (job, database, table) max by (job, database, table) (last_over_time(warehouse_table_priority{priority="low"}[15m]))
         )
-        * on (job_name) group_right ()
-        group by (job, database, table, team, job_name) (label_replace(
-          topk by (job, database, table) (1, warehouse_table_info{flink_job!=""} or on (job, database, table) last_over_time(warehouse_table_info{flink_job!=""}[15m])),
-          "job_name", "$1", "flink_job", "(.+)"
-        ))
+        * on (job, database, table) group_left (incident)
+        (
+          topk by (job, database, table) (1, group by (job, database, table, incident) (ALERTS{alertname="FlinkCheckpointsStalled", alertstate="firing"}))
+          or on (job, database, table) topk by (job, database, table) (1, group by (job, database, table, incident) (warehouse_table_finding_info{lack="late"}))
+        )
+        or on (job, database, table)
+        (
+          (
+            sum by (job_name) (increase(flink_jobmanager_job_numberOfCompletedCheckpoints[15m])) == 0
+            and sum by (job_name) (increase(flink_jobmanager_job_numberOfFailedCheckpoints[15m])) > 0
+            and sum by (job_name) (increase(flink_jobmanager_job_numberOfFailedCheckpoints[1h])) > 1.5
+            or
+            sum by (job_name) (increase(flink_jobmanager_job_numberOfCompletedCheckpoints[2h])) == 0
+            and on (job_name) flink_jobmanager_job_numberOfCompletedCheckpoints and on (job_name) flink_jobmanager_job_numberOfCompletedCheckpoints offset 2h
+          )
+          * on (job_name) group_right ()
+          group by (job, database, table, team, job_name) (label_replace(
+            topk by (job, database, table) (1, warehouse_table_info{flink_job!=""} or on (job, database, table) last_over_time(warehouse_table_info{flink_job!=""}[15m])),
+            "job_name", "$1", "flink_job", "(.+)"
+          ))
+          unless on (job, database, table) max by (job, database, table) (last_over_time(warehouse_table_priority{priority="low"}[15m]))
+        )
       for: 5m
       labels:
         severity: critical
@@ -2094,13 +2679,13 @@ spec:
         topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseTableUnreadable", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseTableUnreadable", severity="warning"})
           unless on (job, database, table) warehouse_table_scan_success
           and on (job, database, table) last_over_time(warehouse_table_info[15m])
         )
         or on (job, database, table, check, reason)
         (
-          max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseTableUnreadable", severity="warning"})
+          max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseTableUnreadable", severity="warning"})
           unless on (job, database, table) warehouse_table_scan_success
           and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
         )
@@ -2164,12 +2749,12 @@ spec:
         description: It runs on the old one, and would not survive a restart. Its log names the mistake.
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/alerts#warehousereloadfailed
     - alert: WarehouseSeriesDropped
-      expr: sum by (job) (warehouse_monitor_dropped_series) > 0
+      expr: sum by (job) (warehouse_monitor_crowded_out_tables) > 0
       for: 1h
       labels:
         severity: info
         route: none
       annotations:
         summary: The warehouse monitor is over its budget of partition series.
-        description: '{{ $value | humanize }} series are left out of the dashboards. No alert depends on them.'
+        description: The dashboards lack the worst partition of {{ $value | humanize }} tables. No alert depends on it.
         runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/alerts#warehouseseriesdropped

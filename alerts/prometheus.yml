@@ -5,16 +5,34 @@ groups:
   - alert: WarehouseDataLoss
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="data-loss", severity="critical"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseDataLoss", severity="critical"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="critical"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="critical"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="data-loss", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseDataLoss", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseDataLoss", severity="critical", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="data-loss", severity="critical"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDataLoss", severity="critical"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="data-loss", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseDataLoss", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDataLoss", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="data-loss", severity="critical"}[15m]))
@@ -23,7 +41,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDataLoss", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDataLoss", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="data-loss", severity="critical"}[15m]))
@@ -36,22 +54,43 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "mostly-gone" }}has lost most of its data{{ else if eq $labels.reason "periods-removed" }}has lost some of its periods{{ else if eq $labels.reason "overwritten" }}had data overwritten with almost nothing{{ else if eq $labels.reason "unusual-cut" }}has lost more data than its retention explains{{ else if eq $labels.reason "dropped" }}was dropped from the Metastore, and its files are still there{{ else }}has lost all of its data{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Stop the job that deletes, then run the restore commands in the finding before the trash is emptied. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Stop the job that deletes, then run the restore commands in the finding before the trash is emptied. For the cause, open the table''s page or run: monitor explain {{
+        $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/data-loss
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseDataLoss
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="data-loss", severity="warning"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseDataLoss", severity="warning"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="warning"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="warning"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="data-loss", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseDataLoss", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseDataLoss", severity="warning", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="data-loss", severity="warning"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDataLoss", severity="warning"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="data-loss", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseDataLoss", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="data-loss", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDataLoss", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="data-loss", severity="warning"}[15m]))
@@ -60,7 +99,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDataLoss", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDataLoss", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="data-loss", severity="warning"}[15m]))
@@ -73,8 +112,11 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "dropped" }}was dropped from the Metastore, and its files are still there{{ else }}has lost more data than its retention explains{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Stop the job that deletes, then run the restore commands in the finding before the trash is emptied. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Stop the job that deletes, then run the restore commands in the finding before the trash is emptied. For the cause, open the table''s page or run: monitor explain {{
+        $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/data-loss
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseSchemaChange
     expr: |-
@@ -88,7 +130,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSchemaChange", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSchemaChange", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="schema-change", severity="warning"}[15m]))
@@ -97,7 +139,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSchemaChange", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSchemaChange", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="schema-change", severity="warning"}[15m]))
@@ -110,7 +152,8 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "type-changed" }}has a column whose type changed{{ else }}has lost a column{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Ask the table''s owner whether the change was meant, and which jobs read the column. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Ask the table''s owner whether the change was meant, and which jobs read the column. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/schema-change
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseFlinkJob
@@ -125,7 +168,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseFlinkJob", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFlinkJob", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="flink-job", severity="critical"}[15m]))
@@ -134,7 +177,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseFlinkJob", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFlinkJob", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="flink-job", severity="critical"}[15m]))
@@ -147,7 +190,8 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "job-cancelled" }}has a Flink job that was cancelled{{ else if eq $labels.reason "job-stopped" }}has a Flink job that was stopped and has not come back{{ else if eq $labels.reason "job-gone" }}has a Flink job that has gone{{ else if eq $labels.reason "job-not-running" }}has a Flink job that is not running{{ else if eq $labels.reason "restart-loop" }}has a Flink job that restarts in a loop{{ else if eq $labels.reason "checkpoints-off" }}has a Flink job with checkpoints off{{ else if eq $labels.reason "checkpoints-failing" }}has a Flink job whose checkpoints fail{{ else }}has a Flink job that failed{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Open the job''s page in Flink, which the table''s report links to. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Open the job''s page in Flink, which the table''s report links to. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table
+        }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/flink-job
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseFlinkJob
@@ -162,7 +206,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseFlinkJob", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFlinkJob", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="flink-job", severity="warning"}[15m]))
@@ -171,7 +215,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseFlinkJob", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFlinkJob", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="flink-job", severity="warning"}[15m]))
@@ -184,22 +228,41 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "job-cancelled" }}has a Flink job that was cancelled{{ else if eq $labels.reason "job-stopped" }}has a Flink job that was stopped and has not come back{{ else if eq $labels.reason "job-gone" }}has a Flink job that has gone{{ else if eq $labels.reason "job-not-running" }}has a Flink job that is not running{{ else if eq $labels.reason "job-not-found" }}has no new data, and Flink does not list its job{{ else if eq $labels.reason "restart-loop" }}has a Flink job that restarts in a loop{{ else if eq $labels.reason "checkpoints-off" }}has a Flink job with checkpoints off{{ else if eq $labels.reason "checkpoints-failing" }}has a Flink job whose checkpoints fail{{ else if eq $labels.reason "watermark-held" }}has a Flink job whose watermark is held back{{ else if eq $labels.reason "source-lag" }}has a Flink job that lags behind its source{{ else }}has a Flink job that failed{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Open the job''s page in Flink, which the table''s report links to. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Open the job''s page in Flink, which the table''s report links to. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table
+        }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/flink-job
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseStuckInprogress
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stuck-inprogress", severity="critical"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStuckInprogress", severity="critical"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="critical"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="critical"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stuck-inprogress", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStuckInprogress", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseStuckInprogress", severity="critical", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="stuck-inprogress", severity="critical"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseStuckInprogress", severity="critical"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stuck-inprogress", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStuckInprogress", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseStuckInprogress", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="stuck-inprogress", severity="critical"}[15m]))
@@ -208,7 +271,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseStuckInprogress", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseStuckInprogress", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="stuck-inprogress", severity="critical"}[15m]))
@@ -221,22 +284,43 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} has rows that its writer is not making visible.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the job is running and that its checkpoints complete. Do not delete its in-progress files. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the job is running and that its checkpoints complete. Do not delete its in-progress files. For the cause, open the table''s page or run: monitor explain
+        {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/stuck-inprogress
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseStuckInprogress
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stuck-inprogress", severity="warning"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStuckInprogress", severity="warning"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="warning"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="warning"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stuck-inprogress", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStuckInprogress", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseStuckInprogress", severity="warning", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="stuck-inprogress", severity="warning"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseStuckInprogress", severity="warning"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stuck-inprogress", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStuckInprogress", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stuck-inprogress", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseStuckInprogress", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="stuck-inprogress", severity="warning"}[15m]))
@@ -245,7 +329,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseStuckInprogress", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseStuckInprogress", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="stuck-inprogress", severity="warning"}[15m]))
@@ -258,22 +342,43 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "orphaned" }}has in-progress files that a restart abandoned{{ else }}has rows that its writer is not making visible{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the job is running and that its checkpoints complete. Do not delete its in-progress files. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the job is running and that its checkpoints complete. Do not delete its in-progress files. For the cause, open the table''s page or run: monitor explain {{
+        $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/stuck-inprogress
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseUnregisteredPartition
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="unregistered-partition", severity="critical"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseUnregisteredPartition", severity="critical"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="critical"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="critical"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="unregistered-partition", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseUnregisteredPartition", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="critical", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="unregistered-partition", severity="critical"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="critical"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="unregistered-partition", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseUnregisteredPartition", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="unregistered-partition", severity="critical"}[15m]))
@@ -282,7 +387,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="unregistered-partition", severity="critical"}[15m]))
@@ -295,22 +400,43 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lost-commit" }}has older partitions that queries cannot see{{ else }}has new partitions that queries cannot see{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Find out why the job did not register the partitions. Registering them by hand can hide a stall. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find out why the job did not register the partitions. Registering them by hand can hide a stall. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/unregistered-partition
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseUnregisteredPartition
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="unregistered-partition", severity="warning"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseUnregisteredPartition", severity="warning"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="warning"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="warning"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="unregistered-partition", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseUnregisteredPartition", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="warning", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="unregistered-partition", severity="warning"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="warning"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="unregistered-partition", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseUnregisteredPartition", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="unregistered-partition", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="unregistered-partition", severity="warning"}[15m]))
@@ -319,7 +445,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseUnregisteredPartition", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="unregistered-partition", severity="warning"}[15m]))
@@ -332,22 +458,43 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lost-commit" }}has older partitions that queries cannot see{{ else if eq $labels.reason "duplicate" }}has older partitions that queries cannot see{{ else }}has new partitions that queries cannot see{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Find out why the job did not register the partitions. Registering them by hand can hide a stall. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find out why the job did not register the partitions. Registering them by hand can hide a stall. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/unregistered-partition
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseHudiSync
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="hudi-sync", severity="critical"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseHudiSync", severity="critical"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="critical"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="critical"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="hudi-sync", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseHudiSync", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseHudiSync", severity="critical", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="hudi-sync", severity="critical"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseHudiSync", severity="critical"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="hudi-sync", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseHudiSync", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseHudiSync", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="hudi-sync", severity="critical"}[15m]))
@@ -356,7 +503,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseHudiSync", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseHudiSync", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="hudi-sync", severity="critical"}[15m]))
@@ -369,22 +516,42 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} has Hudi partitions that the Metastore lacks.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Look in the writer''s log for why its Hive sync failed. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Look in the writer''s log for why its Hive sync failed. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/hudi-sync
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseHudiSync
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="hudi-sync", severity="warning"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseHudiSync", severity="warning"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="warning"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="warning"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="hudi-sync", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseHudiSync", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseHudiSync", severity="warning", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="hudi-sync", severity="warning"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseHudiSync", severity="warning"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="hudi-sync", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseHudiSync", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="hudi-sync", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseHudiSync", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="hudi-sync", severity="warning"}[15m]))
@@ -393,7 +560,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseHudiSync", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseHudiSync", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="hudi-sync", severity="warning"}[15m]))
@@ -406,22 +573,42 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "views-disagree" }}has partitions on which Hudi and the Metastore disagree{{ else if eq $labels.reason "dropped-partition" }}has partitions on which Hudi and the Metastore disagree{{ else }}has Hudi partitions that the Metastore lacks{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Look in the writer''s log for why its Hive sync failed. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Look in the writer''s log for why its Hive sync failed. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/hudi-sync
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseMissingSuccess
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-success", severity="critical"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSuccess", severity="critical"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="critical"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="critical"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-success", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSuccess", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseMissingSuccess", severity="critical", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="missing-success", severity="critical"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSuccess", severity="critical"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-success", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSuccess", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingSuccess", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-success", severity="critical"}[15m]))
@@ -430,7 +617,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSuccess", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingSuccess", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-success", severity="critical"}[15m]))
@@ -443,22 +630,43 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} has stopped marking its partitions as complete.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check the job that writes the table. Add a marker by hand only when you know that the rows are complete. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check the job that writes the table. Add a marker by hand only when you know that the rows are complete. For the cause, open the table''s page or run: monitor explain
+        {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/missing-success
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseMissingSuccess
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-success", severity="warning"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSuccess", severity="warning"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="warning"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="warning"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-success", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSuccess", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseMissingSuccess", severity="warning", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="missing-success", severity="warning"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSuccess", severity="warning"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-success", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSuccess", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-success", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingSuccess", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-success", severity="warning"}[15m]))
@@ -467,7 +675,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSuccess", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingSuccess", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-success", severity="warning"}[15m]))
@@ -480,8 +688,11 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} has partitions without a success marker.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check the job that writes the table. Add a marker by hand only when you know that the rows are complete. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check the job that writes the table. Add a marker by hand only when you know that the rows are complete. For the cause, open the table''s page or run: monitor explain
+        {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/missing-success
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseZeroByteFile
     expr: |-
@@ -495,7 +706,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseZeroByteFile", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseZeroByteFile", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="zero-byte-file", severity="critical"}[15m]))
@@ -504,7 +715,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseZeroByteFile", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseZeroByteFile", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="zero-byte-file", severity="critical"}[15m]))
@@ -517,7 +728,8 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "truncated-file" }}has Avro or gzip files that fail its readers{{ else }}has Parquet files that fail its readers{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether a writer still has the file open, before you move or delete it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check whether a writer still has the file open, before you move or delete it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+        $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/zero-byte-file
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseZeroByteFile
@@ -532,7 +744,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseZeroByteFile", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseZeroByteFile", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="zero-byte-file", severity="warning"}[15m]))
@@ -541,7 +753,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseZeroByteFile", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseZeroByteFile", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="zero-byte-file", severity="warning"}[15m]))
@@ -554,7 +766,8 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "truncated-file" }}has Avro or gzip files that fail its readers{{ else }}has Parquet files that fail its readers{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether a writer still has the file open, before you move or delete it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check whether a writer still has the file open, before you move or delete it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+        $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/zero-byte-file
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseDuplicateFiles
@@ -569,7 +782,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDuplicateFiles", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDuplicateFiles", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="duplicate-files", severity="warning"}[15m]))
@@ -578,7 +791,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDuplicateFiles", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDuplicateFiles", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="duplicate-files", severity="warning"}[15m]))
@@ -591,22 +804,41 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} has files that repeat the rows of others.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Compare the files that the finding names, before you move or delete any of them. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Compare the files that the finding names, before you move or delete any of them. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+        $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/duplicate-files
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseLakeMissingFile
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="lake-missing-file", severity="critical"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLakeMissingFile", severity="critical"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="critical"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="critical"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="lake-missing-file", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLakeMissingFile", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseLakeMissingFile", severity="critical", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="lake-missing-file", severity="critical"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeMissingFile", severity="critical"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="lake-missing-file", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLakeMissingFile", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeMissingFile", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-missing-file", severity="critical"}[15m]))
@@ -615,7 +847,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeMissingFile", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeMissingFile", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-missing-file", severity="critical"}[15m]))
@@ -628,22 +860,43 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} names a file that does not exist.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Stop whatever deletes files under the table, and then look for the file in .Trash. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Stop whatever deletes files under the table, and then look for the file in .Trash. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/lake-missing-file
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseLakeMissingFile
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="lake-missing-file", severity="warning"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLakeMissingFile", severity="warning"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="warning"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="warning"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="lake-missing-file", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLakeMissingFile", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseLakeMissingFile", severity="warning", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="lake-missing-file", severity="warning"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeMissingFile", severity="warning"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="lake-missing-file", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLakeMissingFile", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-missing-file", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeMissingFile", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-missing-file", severity="warning"}[15m]))
@@ -652,7 +905,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeMissingFile", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeMissingFile", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-missing-file", severity="warning"}[15m]))
@@ -665,8 +918,11 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} may name a lost file.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Stop whatever deletes files under the table, and then look for the file in .Trash. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Stop whatever deletes files under the table, and then look for the file in .Trash. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/lake-missing-file
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseDefaultPartition
     expr: |-
@@ -680,7 +936,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDefaultPartition", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDefaultPartition", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="default-partition", severity="critical"}[15m]))
@@ -689,7 +945,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDefaultPartition", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDefaultPartition", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="default-partition", severity="critical"}[15m]))
@@ -702,7 +958,8 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} is receiving rows with a null partition value.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Find out why the partition value is null upstream. It is often a timestamp that fails to parse. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find out why the partition value is null upstream. It is often a timestamp that fails to parse. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/default-partition
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseDefaultPartition
@@ -717,7 +974,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDefaultPartition", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDefaultPartition", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="default-partition", severity="warning"}[15m]))
@@ -726,7 +983,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseDefaultPartition", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseDefaultPartition", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="default-partition", severity="warning"}[15m]))
@@ -739,22 +996,41 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "has-data" }}holds rows with a null partition value{{ else }}is receiving rows with a null partition value{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Find out why the partition value is null upstream. It is often a timestamp that fails to parse. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find out why the partition value is null upstream. It is often a timestamp that fails to parse. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/default-partition
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseMissingLocation
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-location", severity="critical"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingLocation", severity="critical"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="critical"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="critical"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-location", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingLocation", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseMissingLocation", severity="critical", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="missing-location", severity="critical"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingLocation", severity="critical"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-location", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingLocation", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingLocation", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-location", severity="critical"}[15m]))
@@ -763,7 +1039,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingLocation", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingLocation", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-location", severity="critical"}[15m]))
@@ -776,22 +1052,42 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} is registered at directories that do not exist.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Look for the directory in .Trash before you drop anything. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Look for the directory in .Trash before you drop anything. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/missing-location
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseMissingLocation
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-location", severity="warning"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingLocation", severity="warning"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="warning"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="warning"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-location", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingLocation", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseMissingLocation", severity="warning", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="missing-location", severity="warning"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingLocation", severity="warning"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-location", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingLocation", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-location", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingLocation", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-location", severity="warning"}[15m]))
@@ -800,7 +1096,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingLocation", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingLocation", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-location", severity="warning"}[15m]))
@@ -813,22 +1109,42 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} is registered at directories that do not exist.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Look for the directory in .Trash before you drop anything. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Look for the directory in .Trash before you drop anything. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/missing-location
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseReadyBy
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="ready-by", severity="critical"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseReadyBy", severity="critical"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="critical"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="critical"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="ready-by", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseReadyBy", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseReadyBy", severity="critical", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="ready-by", severity="critical"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseReadyBy", severity="critical"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="ready-by", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseReadyBy", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseReadyBy", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="ready-by", severity="critical"}[15m]))
@@ -837,7 +1153,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseReadyBy", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseReadyBy", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="ready-by", severity="critical"}[15m]))
@@ -850,22 +1166,43 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} is not ready at its promised time.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Tell the table''s readers that it is late, and then check the job''s last run. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Tell the table''s readers that it is late, and then check the job''s last run. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+        $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/ready-by
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseReadyBy
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="ready-by", severity="warning"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseReadyBy", severity="warning"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="warning"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="warning"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="ready-by", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseReadyBy", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseReadyBy", severity="warning", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="ready-by", severity="warning"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseReadyBy", severity="warning"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="ready-by", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseReadyBy", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="ready-by", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseReadyBy", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="ready-by", severity="warning"}[15m]))
@@ -874,7 +1211,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseReadyBy", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseReadyBy", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="ready-by", severity="warning"}[15m]))
@@ -887,22 +1224,43 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} is not ready at its promised time.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Tell the table''s readers that it is late, and then check the job''s last run. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Tell the table''s readers that it is late, and then check the job''s last run. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+        $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/ready-by
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehousePaimonCompaction
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="paimon-compaction", severity="critical"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePaimonCompaction", severity="critical"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="critical"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="critical"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="paimon-compaction", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePaimonCompaction", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehousePaimonCompaction", severity="critical", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="paimon-compaction", severity="critical"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePaimonCompaction", severity="critical"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="paimon-compaction", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePaimonCompaction", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePaimonCompaction", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="paimon-compaction", severity="critical"}[15m]))
@@ -911,7 +1269,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePaimonCompaction", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePaimonCompaction", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="paimon-compaction", severity="critical"}[15m]))
@@ -924,22 +1282,43 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} has rows that no reader sees.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the table''s compaction job, or its writer''s own compaction, is running. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the table''s compaction job, or its writer''s own compaction, is running. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/paimon-compaction
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehousePaimonCompaction
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="paimon-compaction", severity="warning"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePaimonCompaction", severity="warning"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="warning"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="warning"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="paimon-compaction", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePaimonCompaction", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehousePaimonCompaction", severity="warning", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="paimon-compaction", severity="warning"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePaimonCompaction", severity="warning"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="paimon-compaction", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePaimonCompaction", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="paimon-compaction", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePaimonCompaction", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="paimon-compaction", severity="warning"}[15m]))
@@ -948,7 +1327,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePaimonCompaction", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePaimonCompaction", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="paimon-compaction", severity="warning"}[15m]))
@@ -961,22 +1340,43 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lagging" }}is behind on compaction{{ else }}has rows that no reader sees{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the table''s compaction job, or its writer''s own compaction, is running. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the table''s compaction job, or its writer''s own compaction, is running. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/paimon-compaction
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseStaleTable
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stale-table", severity="critical"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStaleTable", severity="critical"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="critical"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="critical"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stale-table", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStaleTable", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseStaleTable", severity="critical", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="stale-table", severity="critical"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseStaleTable", severity="critical"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stale-table", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStaleTable", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseStaleTable", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="stale-table", severity="critical"}[15m]))
@@ -985,7 +1385,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseStaleTable", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseStaleTable", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="stale-table", severity="critical"}[15m]))
@@ -998,22 +1398,43 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "stream-quiet" }}has gone quiet for unusually long{{ else if eq $labels.reason "batch-late" }}has gone quiet for unusually long{{ else }}has missed its configured freshness{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the job is running or was scheduled, and then that its source has data. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the job is running or was scheduled, and then that its source has data. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/stale-table
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseStaleTable
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stale-table", severity="warning"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStaleTable", severity="warning"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="warning"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="warning"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stale-table", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStaleTable", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseStaleTable", severity="warning", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="stale-table", severity="warning"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseStaleTable", severity="warning"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="stale-table", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseStaleTable", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="stale-table", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseStaleTable", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="stale-table", severity="warning"}[15m]))
@@ -1022,7 +1443,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseStaleTable", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseStaleTable", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="stale-table", severity="warning"}[15m]))
@@ -1035,22 +1456,43 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "stream-quiet" }}has gone quiet for unusually long{{ else if eq $labels.reason "batch-late" }}has gone quiet for unusually long{{ else }}has missed its configured freshness{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the job is running or was scheduled, and then that its source has data. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the job is running or was scheduled, and then that its source has data. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/stale-table
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehousePartitionGap
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="partition-gap", severity="critical"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePartitionGap", severity="critical"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="critical"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="critical"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="partition-gap", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePartitionGap", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehousePartitionGap", severity="critical", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="partition-gap", severity="critical"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionGap", severity="critical"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="partition-gap", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePartitionGap", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePartitionGap", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="partition-gap", severity="critical"}[15m]))
@@ -1059,7 +1501,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionGap", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePartitionGap", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="partition-gap", severity="critical"}[15m]))
@@ -1072,22 +1514,42 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} lacks a period that it usually has.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Look up the job''s run for the missing period. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Look up the job''s run for the missing period. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/partition-gap
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehousePartitionGap
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="partition-gap", severity="warning"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePartitionGap", severity="warning"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="warning"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="warning"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="partition-gap", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePartitionGap", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehousePartitionGap", severity="warning", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="partition-gap", severity="warning"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionGap", severity="warning"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="partition-gap", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePartitionGap", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="partition-gap", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePartitionGap", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="partition-gap", severity="warning"}[15m]))
@@ -1096,7 +1558,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionGap", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePartitionGap", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="partition-gap", severity="warning"}[15m]))
@@ -1109,22 +1571,42 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} lacks a period that it usually has.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Look up the job''s run for the missing period. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Look up the job''s run for the missing period. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/partition-gap
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseMissingSubpartition
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-subpartition", severity="critical"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSubpartition", severity="critical"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="critical"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="critical"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-subpartition", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSubpartition", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseMissingSubpartition", severity="critical", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="missing-subpartition", severity="critical"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSubpartition", severity="critical"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-subpartition", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSubpartition", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingSubpartition", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-subpartition", severity="critical"}[15m]))
@@ -1133,7 +1615,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSubpartition", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingSubpartition", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-subpartition", severity="critical"}[15m]))
@@ -1146,22 +1628,43 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} lacks a sub-partition that it usually has.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check the source of the missing value, and the part of the job that loads it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check the source of the missing value, and the part of the job that loads it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+        $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/missing-subpartition
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseMissingSubpartition
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-subpartition", severity="warning"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSubpartition", severity="warning"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="warning"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="warning"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-subpartition", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSubpartition", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseMissingSubpartition", severity="warning", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="missing-subpartition", severity="warning"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSubpartition", severity="warning"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="missing-subpartition", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMissingSubpartition", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="missing-subpartition", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingSubpartition", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-subpartition", severity="warning"}[15m]))
@@ -1170,7 +1673,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseMissingSubpartition", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMissingSubpartition", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="missing-subpartition", severity="warning"}[15m]))
@@ -1183,22 +1686,43 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} lacks a sub-partition that it usually has.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check the source of the missing value, and the part of the job that loads it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check the source of the missing value, and the part of the job that loads it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+        $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/missing-subpartition
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseLoadSize
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="load-size", severity="critical"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLoadSize", severity="critical"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="critical"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="critical"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="load-size", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLoadSize", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseLoadSize", severity="critical", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="load-size", severity="critical"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLoadSize", severity="critical"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="load-size", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLoadSize", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLoadSize", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="load-size", severity="critical"}[15m]))
@@ -1207,7 +1731,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLoadSize", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLoadSize", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="load-size", severity="critical"}[15m]))
@@ -1220,22 +1744,43 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "empty-load" }}has a load of only empty files{{ else }}has a load far smaller than usual{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether the source was complete when the job ran, and whether the job ran twice. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check whether the source was complete when the job ran, and whether the job ran twice. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/load-size
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseLoadSize
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="load-size", severity="warning"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLoadSize", severity="warning"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="warning"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="warning"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="load-size", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLoadSize", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseLoadSize", severity="warning", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="load-size", severity="warning"}))
+      )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLoadSize", severity="warning"})
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="load-size", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLoadSize", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="load-size", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLoadSize", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="load-size", severity="warning"}[15m]))
@@ -1244,7 +1789,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLoadSize", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLoadSize", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="load-size", severity="warning"}[15m]))
@@ -1257,8 +1802,11 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "empty-load" }}has a load of only empty files{{ else if eq $labels.reason "loaded-twice" }}has a load that seems to have run twice{{ else }}has a load far smaller than usual{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether the source was complete when the job ran, and whether the job ran twice. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check whether the source was complete when the job ran, and whether the job ran twice. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/load-size
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseTimezoneSkew
     expr: |-
@@ -1272,7 +1820,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseTimezoneSkew", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseTimezoneSkew", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="timezone-skew", severity="warning"}[15m]))
@@ -1281,7 +1829,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseTimezoneSkew", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseTimezoneSkew", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="timezone-skew", severity="warning"}[15m]))
@@ -1294,7 +1842,8 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} has partition times that disagree with the clock.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Compare the time zone of the job with the one that the monitor uses for the table. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Compare the time zone of the job with the one that the monitor uses for the table. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/timezone-skew
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseSinkConfig
@@ -1309,7 +1858,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSinkConfig", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSinkConfig", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="sink-config", severity="warning"}[15m]))
@@ -1318,7 +1867,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSinkConfig", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSinkConfig", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="sink-config", severity="warning"}[15m]))
@@ -1331,7 +1880,8 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} has Flink sink options that cannot work.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Read the finding''s advice, which gives the option and the value to set. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Read the finding''s advice, which gives the option and the value to set. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table
+        }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/sink-config
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseHudiTimeline
@@ -1346,7 +1896,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseHudiTimeline", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseHudiTimeline", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="hudi-timeline", severity="critical"}[15m]))
@@ -1355,7 +1905,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseHudiTimeline", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseHudiTimeline", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="hudi-timeline", severity="critical"}[15m]))
@@ -1368,7 +1918,8 @@ groups:
       route: page
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} has two file groups in one bucket, so keys may be duplicated.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the Hudi writer and its table services are running. Do not delete any of its files by hand. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the Hudi writer and its table services are running. Do not delete any of its files by hand. For the cause, open the table''s page or run: monitor explain
+        {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/hudi-timeline
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseHudiTimeline
@@ -1383,7 +1934,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseHudiTimeline", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseHudiTimeline", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="hudi-timeline", severity="warning"}[15m]))
@@ -1392,7 +1943,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseHudiTimeline", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseHudiTimeline", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="hudi-timeline", severity="warning"}[15m]))
@@ -1405,7 +1956,8 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "duplicate-base-file" }}has two base files in one file slice, so readers may pick the wrong one{{ else if eq $labels.reason "write-pending" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "compaction-pending" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "log-only" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "long-timeline" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else if eq $labels.reason "clean-overdue" }}is behind on Hudi''s writes, compaction, archiving or cleaning{{ else }}has two file groups in one bucket, so keys may be duplicated{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the Hudi writer and its table services are running. Do not delete any of its files by hand. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the Hudi writer and its table services are running. Do not delete any of its files by hand. For the cause, open the table''s page or run: monitor explain
+        {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/hudi-timeline
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseLakeDeletes
@@ -1420,7 +1972,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeDeletes", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeDeletes", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-deletes", severity="warning"}[15m]))
@@ -1429,7 +1981,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeDeletes", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeDeletes", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-deletes", severity="warning"}[15m]))
@@ -1442,7 +1994,8 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} has deletes that no compaction removes.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether the table''s compaction is scheduled, and whether it succeeds. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check whether the table''s compaction is scheduled, and whether it succeeds. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+        $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/lake-deletes
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseAcidCompaction
@@ -1457,7 +2010,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseAcidCompaction", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseAcidCompaction", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="acid-compaction", severity="warning"}[15m]))
@@ -1466,7 +2019,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseAcidCompaction", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseAcidCompaction", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="acid-compaction", severity="warning"}[15m]))
@@ -1479,7 +2032,8 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} is behind on ACID compaction or cleaning.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Run SHOW COMPACTIONS to see whether Hive''s compactor is failing, or never starts. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Run SHOW COMPACTIONS to see whether Hive''s compactor is failing, or never starts. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/acid-compaction
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseSmallFiles
@@ -1494,7 +2048,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSmallFiles", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSmallFiles", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="small-files", severity="critical"}[15m]))
@@ -1503,7 +2057,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSmallFiles", severity="critical"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSmallFiles", severity="critical"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="small-files", severity="critical"}[15m]))
@@ -1516,7 +2070,8 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} has a great many tiny files.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Change the writer before you merge anything, or the small files will come back. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Change the writer before you merge anything, or the small files will come back. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+        $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/small-files
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseSmallFiles
@@ -1531,7 +2086,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSmallFiles", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSmallFiles", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="small-files", severity="warning"}[15m]))
@@ -1540,7 +2095,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseSmallFiles", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSmallFiles", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="small-files", severity="warning"}[15m]))
@@ -1553,7 +2108,8 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} has small files worth merging.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Change the writer before you merge anything, or the small files will come back. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Change the writer before you merge anything, or the small files will come back. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{
+        $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/small-files
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehousePartitionExplosion
@@ -1568,7 +2124,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionExplosion", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePartitionExplosion", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="partition-explosion", severity="warning"}[15m]))
@@ -1577,7 +2133,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionExplosion", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePartitionExplosion", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="partition-explosion", severity="warning"}[15m]))
@@ -1590,7 +2146,7 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} has too many partitions.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Find the partition key that has too many values. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find the partition key that has too many values. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/partition-explosion
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseLakeSnapshots
@@ -1605,7 +2161,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeSnapshots", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeSnapshots", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-snapshots", severity="warning"}[15m]))
@@ -1614,7 +2170,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeSnapshots", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeSnapshots", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-snapshots", severity="warning"}[15m]))
@@ -1627,7 +2183,8 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} keeps snapshots long past its retention.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether anything expires the table''s snapshots, and whether a reader still needs the old ones. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check whether anything expires the table''s snapshots, and whether a reader still needs the old ones. For the cause, open the table''s page or run: monitor explain {{
+        $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/lake-snapshots
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseLakeMetadata
@@ -1642,7 +2199,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeMetadata", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeMetadata", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-metadata", severity="warning"}[15m]))
@@ -1651,7 +2208,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeMetadata", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeMetadata", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-metadata", severity="warning"}[15m]))
@@ -1664,7 +2221,8 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} has metadata that piles up.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check the table''s settings for cleaning its metadata. Never delete metadata by hand. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check the table''s settings for cleaning its metadata. Never delete metadata by hand. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/lake-metadata
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseLakeOrphans
@@ -1679,7 +2237,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeOrphans", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeOrphans", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-orphans", severity="warning"}[15m]))
@@ -1688,7 +2246,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLakeOrphans", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeOrphans", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-orphans", severity="warning"}[15m]))
@@ -1701,7 +2259,8 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} has old orphan files.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Run the dry run that monitor plan prints, and read its list before you remove anything. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Run the dry run that monitor plan prints, and read its list before you remove anything. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/lake-orphans
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseLeftover
@@ -1716,7 +2275,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLeftover", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLeftover", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="leftover", severity="warning"}[15m]))
@@ -1725,7 +2284,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseLeftover", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLeftover", severity="warning"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="leftover", severity="warning"}[15m]))
@@ -1738,7 +2297,8 @@ groups:
       route: ticket
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "unpublished" }}has rows that its writer has not moved out of staging{{ else }}holds staging files from failed jobs{{ end }}.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check that the failed job was run again, because its output may exist only in these files. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check that the failed job was run again, because its output may exist only in these files. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/leftover
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseEmptyPartition
@@ -1753,7 +2313,7 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseEmptyPartition", severity="info"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseEmptyPartition", severity="info"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="empty-partition", severity="info"}[15m]))
@@ -1762,7 +2322,7 @@ groups:
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseEmptyPartition", severity="info"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseEmptyPartition", severity="info"})
         unless on (job, database, table) (
           warehouse_table_scan_success == 1
           or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="empty-partition", severity="info"}[15m]))
@@ -1775,7 +2335,7 @@ groups:
       route: none
     annotations:
       summary: '{{ $labels.database }}.{{ $labels.table }} has committed partitions with no data.'
-      description: '{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}First step: Check whether the source had rows for that period. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "info" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Check whether the source had rows for that period. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/empty-partition
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
 - name: warehouse-growth
@@ -1792,13 +2352,13 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseFileGrowth", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFileGrowth", severity="warning"})
         unless on (job, database, table) warehouse_table_files
         and on (job, database, table) last_over_time(warehouse_table_info[15m])
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseFileGrowth", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFileGrowth", severity="warning"})
         unless on (job, database, table) warehouse_table_files
         and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
       )
@@ -1823,13 +2383,13 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionGrowth", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePartitionGrowth", severity="warning"})
         unless on (job, database, table) warehouse_table_partitions
         and on (job, database, table) last_over_time(warehouse_table_info[15m])
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehousePartitionGrowth", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePartitionGrowth", severity="warning"})
         unless on (job, database, table) warehouse_table_partitions
         and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
       )
@@ -1930,18 +2490,43 @@ groups:
   - alert: FlinkCheckpointsStalled
     expr: |-
       (
-        sum by (job_name) (increase(flink_jobmanager_job_numberOfCompletedCheckpoints[15m])) == 0
-        and sum by (job_name) (increase(flink_jobmanager_job_numberOfFailedCheckpoints[15m])) > 0
-        and sum by (job_name) (increase(flink_jobmanager_job_numberOfFailedCheckpoints[1h])) > 1.5
-        or
-        sum by (job_name) (increase(flink_jobmanager_job_numberOfCompletedCheckpoints[2h])) == 0
-        and on (job_name) flink_jobmanager_job_numberOfCompletedCheckpoints and on (job_name) flink_jobmanager_job_numberOfCompletedCheckpoints offset 2h
+        (
+          sum by (job_name) (increase(flink_jobmanager_job_numberOfCompletedCheckpoints[15m])) == 0
+          and sum by (job_name) (increase(flink_jobmanager_job_numberOfFailedCheckpoints[15m])) > 0
+          and sum by (job_name) (increase(flink_jobmanager_job_numberOfFailedCheckpoints[1h])) > 1.5
+          or
+          sum by (job_name) (increase(flink_jobmanager_job_numberOfCompletedCheckpoints[2h])) == 0
+          and on (job_name) flink_jobmanager_job_numberOfCompletedCheckpoints and on (job_name) flink_jobmanager_job_numberOfCompletedCheckpoints offset 2h
+        )
+        * on (job_name) group_right ()
+        group by (job, database, table, team, job_name) (label_replace(
+          topk by (job, database, table) (1, warehouse_table_info{flink_job!=""} or on (job, database, table) last_over_time(warehouse_table_info{flink_job!=""}[15m])),
+          "job_name", "$1", "flink_job", "(.+)"
+        ))
+        unless on (job, database, table) max by (job, database, table) (last_over_time(warehouse_table_priority{priority="low"}[15m]))
       )
-      * on (job_name) group_right ()
-      group by (job, database, table, team, job_name) (label_replace(
-        topk by (job, database, table) (1, warehouse_table_info{flink_job!=""} or on (job, database, table) last_over_time(warehouse_table_info{flink_job!=""}[15m])),
-        "job_name", "$1", "flink_job", "(.+)"
-      ))
+      * on (job, database, table) group_left (incident)
+      (
+        topk by (job, database, table) (1, group by (job, database, table, incident) (ALERTS{alertname="FlinkCheckpointsStalled", alertstate="firing"}))
+        or on (job, database, table) topk by (job, database, table) (1, group by (job, database, table, incident) (warehouse_table_finding_info{lack="late"}))
+      )
+      or on (job, database, table)
+      (
+        (
+          sum by (job_name) (increase(flink_jobmanager_job_numberOfCompletedCheckpoints[15m])) == 0
+          and sum by (job_name) (increase(flink_jobmanager_job_numberOfFailedCheckpoints[15m])) > 0
+          and sum by (job_name) (increase(flink_jobmanager_job_numberOfFailedCheckpoints[1h])) > 1.5
+          or
+          sum by (job_name) (increase(flink_jobmanager_job_numberOfCompletedCheckpoints[2h])) == 0
+          and on (job_name) flink_jobmanager_job_numberOfCompletedCheckpoints and on (job_name) flink_jobmanager_job_numberOfCompletedCheckpoints offset 2h
+        )
+        * on (job_name) group_right ()
+        group by (job, database, table, team, job_name) (label_replace(
+          topk by (job, database, table) (1, warehouse_table_info{flink_job!=""} or on (job, database, table) last_over_time(warehouse_table_info{flink_job!=""}[15m])),
+          "job_name", "$1", "flink_job", "(.+)"
+        ))
+        unless on (job, database, table) max by (job, database, table) (last_over_time(warehouse_table_priority{priority="low"}[15m]))
+      )
     for: 5m
     labels:
       severity: critical
@@ -2087,13 +2672,13 @@ groups:
       topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseTableUnreadable", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseTableUnreadable", severity="warning"})
         unless on (job, database, table) warehouse_table_scan_success
         and on (job, database, table) last_over_time(warehouse_table_info[15m])
       )
       or on (job, database, table, check, reason)
       (
-        max by (job, database, table, check, reason, team) (ALERTS{alertname="WarehouseTableUnreadable", severity="warning"})
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseTableUnreadable", severity="warning"})
         unless on (job, database, table) warehouse_table_scan_success
         and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
       )
@@ -2157,12 +2742,12 @@ groups:
       description: It runs on the old one, and would not survive a restart. Its log names the mistake.
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/alerts#warehousereloadfailed
   - alert: WarehouseSeriesDropped
-    expr: sum by (job) (warehouse_monitor_dropped_series) > 0
+    expr: sum by (job) (warehouse_monitor_crowded_out_tables) > 0
     for: 1h
     labels:
       severity: info
       route: none
     annotations:
       summary: The warehouse monitor is over its budget of partition series.
-      description: '{{ $value | humanize }} series are left out of the dashboards. No alert depends on them.'
+      description: The dashboards lack the worst partition of {{ $value | humanize }} tables. No alert depends on it.
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/alerts#warehouseseriesdropped

@@ -20,6 +20,7 @@ services:
     image: prom/alertmanager:v0.28.1
     volumes:
       - ../../alerts/alertmanager.yml:/etc/alertmanager/alertmanager.yml:ro
+      - ../../alerts/notifications.tmpl:/etc/alertmanager/notifications.tmpl:ro
     ports: ["127.0.0.1:9093:9093"]
 
   grafana:

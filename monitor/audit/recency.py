@@ -19,6 +19,11 @@ def is_debt(finding: Finding, view: TableView | None) -> bool:
     return is_tidiness(finding) or is_history(finding, view)
 
 
+def is_live_lack(finding: Finding, view: TableView | None) -> bool:
+    """Whether readers lack data now, which makes it part of an incident."""
+    return bool(reason_of(finding).lack) and not is_history(finding, view)
+
+
 def is_history(finding: Finding, view: TableView | None) -> bool:
     """Whether it concerns only older data. A finding with no place in time is taken to hold now."""
     if finding.severity == "info":

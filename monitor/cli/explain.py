@@ -31,6 +31,7 @@ def explain(target: str, output: str, cache_dir: Path | None, **flags: Any) -> N
     """
     from monitor.audit.auditor import Auditor
     from monitor.audit.known import RULEBOOK
+    from monitor.audit.waiting import priority_advice
     from monitor.cli import audit
     from monitor.judge.explain.explanation import explain as explanation_of
     from monitor.report import explanation as report
@@ -46,10 +47,11 @@ def explain(target: str, output: str, cache_dir: Path | None, **flags: Any) -> N
             raise UsageError(f"{table.name} cannot be explained: {table.table.skip_reason}")
         if view := table.view:
             explanation = explanation_of(view, table.active_findings, RULEBOOK)
+            advice = priority_advice(table, auditor.settings)
             if output == "json":
-                sys.stdout.write(explanation_json.render(snapshot, table, explanation))
+                sys.stdout.write(explanation_json.render(snapshot, table, explanation, advice))
             else:
-                terminal.show(terminal.open_console(), report.render(table, view, explanation))
+                terminal.show(terminal.open_console(), report.render(table, view, explanation, advice))
     audit.name_errors(snapshot)
     sys.exit(Exit.CLEAN if snapshot.complete else Exit.INCOMPLETE)
 

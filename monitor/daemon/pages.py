@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from monitor.audit.known import RULEBOOK
 from monitor.audit.snapshot import Snapshot, TableResult
+from monitor.audit.waiting import priority_advice
 from monitor.daemon import changes
 from monitor.judge.explain.explanation import explain
 from monitor.model.text import MINUTE, printable
@@ -105,7 +106,8 @@ class Pages:
         if not table.view:
             return compressed(JSON, explanation_json.render_unread(self._snapshot, table).encode())
         explanation = explain(table.view, table.active_findings, RULEBOOK)
-        return compressed(JSON, explanation_json.render(self._snapshot, table, explanation).encode())
+        advice = priority_advice(table, self._settings)
+        return compressed(JSON, explanation_json.render(self._snapshot, table, explanation, advice).encode())
 
 
 def _other_names(result: TableResult) -> list[str]:

@@ -1,14 +1,15 @@
 """Groups and sums that the reports for people share."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC
 from typing import NamedTuple
 
+from monitor.audit.incidents.grouping import Incident
 from monitor.audit.snapshot import Snapshot, TableResult
 from monitor.judge.view.table import PartitionView
 from monitor.model import text
-from monitor.model.findings import RANK, Finding
+from monitor.model.findings import PRIORITY_RANK, RANK, Finding
 
 TABLE_HEADINGS = ("Table", "Health", "Partitions", "Files", "Size", "Average", "Owner")
 PARTITION_HEADINGS = ("Files", "Size", "Average", "In progress", "State")
@@ -61,6 +62,22 @@ def message_of(finding: Finding) -> str:
     return finding.message + (f" (was {finding.was})" if finding.was else "")
 
 
+class Fixes:
+    """Gives each fix in full only once in a report."""
+
+    def __init__(self) -> None:
+        self._first_given: dict[str, tuple[str, str]] = {}
+        self._given: set[tuple[str, str]] = set()
+
+    def wording(self, table: str, finding: Finding) -> str | None:
+        """None if this table has had it already."""
+        if (table, finding.advice) in self._given:
+            return None
+        self._given.add((table, finding.advice))
+        first, check = self._first_given.setdefault(finding.advice, (table, finding.check))
+        return finding.advice if first == table else f"As for {check} in {first}."
+
+
 def health(table: TableResult) -> str:
     """One word for a table. What could not be read, is dormant or is only silenced is never called healthy."""
     if table.severity in ("critical", "warning"):
@@ -109,12 +126,26 @@ def fixed_lines(snapshot: Snapshot, limit: int) -> list[str]:
     return _at_most(limit, [f"{table.name}: {group.title}" for table, group in groups])
 
 
-def split_tables(snapshot: Snapshot, limit: int) -> tuple[list[TableResult], list[TableResult]]:
+def by_incident(worst_first: Sequence[TableResult], incidents: Sequence[Incident]) -> list[TableResult]:
+    """The tables of each incident come together, at the place of its worst, with the one to look at first leading."""
+    members = {incident.first.name: [fault.result for fault in incident.faults] for incident in incidents}
+    leaders = {fault.name: incident.first.name for incident in incidents for fault in incident.faults}
+    ordered = []
+    for table in worst_first:
+        ordered += members.pop(leaders[table.name], []) if table.name in leaders else [table]
+    return ordered
+
+
+def split_tables(
+    snapshot: Snapshot, incidents: Sequence[Incident], limit: int
+) -> tuple[list[TableResult], list[TableResult]]:
     """The tables to give in detail, and the others that have figures. A baseline's old debt is only listed."""
-    tables = snapshot.worst_first()
-    detailed = [table for table in tables if (table.regressions if snapshot.baseline else table.findings)][:limit]
+    tables = by_incident(snapshot.worst_first(), incidents)
+    detailed = [table for table in tables if (table.outstanding if snapshot.baseline else table.findings)][:limit]
     shown = {table.name for table in detailed}
-    return detailed, [table for table in tables if table.name not in shown and table.totals]
+    others = [table for table in tables if table.name not in shown and table.totals]
+    # A comparison is about findings, so it leaves out the tables that have none.
+    return detailed, [table for table in others if not snapshot.baseline or health(table) in ("critical", "warning")]
 
 
 def moment(timestamp: float) -> str:
@@ -147,7 +178,8 @@ def label_list(table: TableResult) -> str:
 
 
 def ownership(table: TableResult) -> str:
-    return "; ".join(filter(None, (table.owner and f"owner {table.owner}", label_list(table))))
+    priority = "" if table.priority == "normal" else f"{table.priority} priority"
+    return "; ".join(filter(None, (table.owner and f"owner {table.owner}", label_list(table), priority)))
 
 
 def table_row(table: TableResult) -> list[str]:
@@ -206,6 +238,11 @@ def notes(snapshot: Snapshot) -> Iterator[str]:
         yield f"The baseline lacks all or part of {tables}; findings that it lacks count as new."
     if baseline and baseline.absent_tables:
         yield f"Not compared: {text.count(baseline.absent_tables, 'table')} that only the baseline has."
+    if odd := [table for table in snapshot.tables if table.table.priority.lower() not in ("", *PRIORITY_RANK)]:
+        yield (
+            f"The property that `priority_from` names is not high, normal or low in {text.count(len(odd), 'table')}, "
+            f"such as {odd[0].name}, where it is {odd[0].table.priority!r}."
+        )
     if formats := sorted({table.format for table in snapshot.tables if table.totals and table.totals.on_disk}):
         yield f"Tables that are not judged ({', '.join(formats)}) count the files on disk, live or not."
     skipped: dict[str, list[str]] = {}

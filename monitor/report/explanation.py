@@ -16,7 +16,7 @@ from monitor.judge.view.table import TableView
 from monitor.model import text
 from monitor.model.findings import Cause
 from monitor.report import digest
-from monitor.report.terminal import STYLES, job_lines, paragraph, partition_list
+from monitor.report.terminal import STYLES, Unwrapped, job_lines, paragraph, partition_list
 
 VERDICTS = {
     "dormant": "Nothing is being written: the table is dormant.",
@@ -26,8 +26,10 @@ VERDICTS = {
 }
 
 
-def render(table: TableResult, view: TableView, explanation: Explanation) -> Iterator[RenderableType]:
-    yield paragraph(table.name, "bold")
+def render(
+    table: TableResult, view: TableView, explanation: Explanation, priority_advice: str | None = None
+) -> Iterator[RenderableType]:
+    yield Unwrapped(table.name, "bold")
     yield paragraph(str(table.table.location), "dim", indent=2)
     yield paragraph(digest.figures(table), "dim", indent=2)
     if ownership := digest.ownership(table):
@@ -54,6 +56,9 @@ def render(table: TableResult, view: TableView, explanation: Explanation) -> Ite
         for rank, change in enumerate(explanation.changes, start=1):
             yield ""
             yield from _change(view, rank, change)
+    if priority_advice:
+        yield from _heading("Who waits for it")
+        yield paragraph(priority_advice, indent=2)
     if any(partition.path for partition in table.partitions):
         yield from _heading(f"Recent partitions ({view.zone})")
         yield Padding(partition_list(table, digest.EXPLAINED_PARTITIONS), (0, 0, 0, 2), expand=False)

@@ -11,7 +11,7 @@ from monitor.model.findings import Cause
 from monitor.report import digest, json_report
 
 
-def render(snapshot: Snapshot, table: TableResult, explanation: Explanation) -> str:
+def render(snapshot: Snapshot, table: TableResult, explanation: Explanation, priority_advice: str | None = None) -> str:
     writer = explanation.writer
     return json_report.dump(
         {
@@ -29,6 +29,7 @@ def render(snapshot: Snapshot, table: TableResult, explanation: Explanation) -> 
             "causes": [_cause_record(cause) for cause in explanation.causes],
             "changes": [_change_record(change) for change in explanation.changes],
             "caveats": explanation.caveats,
+            "priority_advice": priority_advice,
             "recent_partitions": [
                 json_report.partition_record(table, partition)
                 for partition in table.partitions[-digest.EXPLAINED_PARTITIONS :]
@@ -40,7 +41,7 @@ def render(snapshot: Snapshot, table: TableResult, explanation: Explanation) -> 
 def render_unread(snapshot: Snapshot, table: TableResult) -> str:
     """The same fields, for a table of which nothing has been read."""
     nothing: dict[str, object] = {"writer": None, "causes": [], "changes": [], "caveats": [], "recent_partitions": []}
-    return json_report.dump(_record(snapshot, table) | nothing)
+    return json_report.dump(_record(snapshot, table) | nothing | {"priority_advice": None})
 
 
 def _record(snapshot: Snapshot, table: TableResult) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import re
 from datetime import UTC, datetime
 from typing import Any
 
+from monitor.audit.incidents.grouping import incidents_of
 from monitor.audit.snapshot import Snapshot, TableResult
 from monitor.judge.fixes.targets import Withheld
 from monitor.judge.view.table import PartitionView
@@ -12,6 +13,7 @@ from monitor.model.facts import SIZE_CLASSES
 from monitor.model.findings import Finding
 from monitor.model.job import Job
 from monitor.model.text import INVALID_UTF8, printable
+from monitor.report import incidents
 from monitor.report.digest import change_counts
 
 SCHEMA_VERSION = 1
@@ -46,6 +48,7 @@ def render(snapshot: Snapshot, with_partitions: bool) -> str:
         "as_of": iso(snapshot.as_of),
         "timezone": snapshot.timezone,
         "errors": snapshot.errors,
+        "incidents": [incidents.record(each) for each in incidents_of(snapshot)],
     }
     records = [table_record(table, with_partitions) for table in snapshot.tables]
     if baseline := snapshot.baseline:

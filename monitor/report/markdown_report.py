@@ -6,8 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from monitor.audit.snapshot import Snapshot, TableResult
 from monitor.model.text import printable
 from monitor.report import digest
+from monitor.report.incidents import of_several_tables
 
 DETAILED_TABLES = 10
+# Further tables get a line each, until the report would no longer fit a ticket.
+BRIEF_TABLES = 250
 LISTED_TABLES = 30
 NAMED_ERRORS = 10
 
@@ -29,11 +32,20 @@ def _blocks(snapshot: Snapshot, with_partitions: bool) -> Iterator[str]:
     if errors := digest.error_lines(snapshot, NAMED_ERRORS):
         yield "**Could not be read, so this report is incomplete:**"
         yield _bullets(map(_prose, errors))
-    detailed, others = digest.split_tables(snapshot, DETAILED_TABLES)
+    incidents, fixes = of_several_tables(snapshot), digest.Fixes()
+    for incident in incidents:
+        yield f"### Incident: look at {_code(incident.first.name)} first"
+        yield f"**{incident.severity}** {_prose(incident.summary)}"
+        yield "The others: " + ", ".join(_code(fault.name) for fault in incident.faults[1:])
+    with_findings, others = digest.split_tables(snapshot, incidents, DETAILED_TABLES + BRIEF_TABLES)
+    detailed, brief = with_findings[:DETAILED_TABLES], with_findings[DETAILED_TABLES:]
     for table in detailed:
         yield f"### {_code(table.name)}"
         yield digest.figures(table) + (f"; {_prose(ownership)}" if (ownership := digest.ownership(table)) else "")
-        yield _bullets(_findings(table))
+        yield _bullets(_findings(table, fixes))
+    if brief:
+        yield "### More findings"
+        yield _bullets(_briefly(table, fixes) for table in brief)
     if fixed := digest.fixed_lines(snapshot, LISTED_TABLES):
         yield "### Fixed"
         yield _bullets(map(_prose, fixed))
@@ -50,21 +62,34 @@ def _blocks(snapshot: Snapshot, with_partitions: bool) -> Iterator[str]:
     yield " ".join(map(_prose, digest.notes(snapshot)))
 
 
-def _findings(table: TableResult) -> Iterator[str]:
-    advised = set()
+def _findings(table: TableResult, fixes: digest.Fixes) -> Iterator[str]:
     for group in digest.group_findings(table.findings):
-        lead = group.lead
-        lines = [f"**{group.label}** {group.title}" + (f" (**{group.change}**)" if group.change else "")]
-        if lead.silenced:
-            lines.append(_prose(lead.silenced))
-        else:
-            place = f"{_code(lead.partition)}: " if lead.partition else ""
-            more = f" (and {len(group.findings) - 1:,} more)" if len(group.findings) > 1 else ""
-            lines.append(place + _prose(digest.message_of(lead)) + more)
-            if lead.advice not in advised:
-                advised.add(lead.advice)
-                lines.append(f"Fix: {_prose(lead.advice)}")
+        lines = [_title(group), _what(group)]
+        if not group.lead.silenced and (fix := fixes.wording(table.name, group.lead)):
+            lines.append(f"Fix: {_prose(fix)}")
         yield "\n  - ".join(lines)
+
+
+def _briefly(table: TableResult, fixes: digest.Fixes) -> str:
+    """With only the fixes that the report has not given yet."""
+    lines = [_code(table.name)]
+    for group in digest.group_findings(table.findings):
+        is_new = not group.lead.silenced and fixes.wording(table.name, group.lead) == group.lead.advice
+        lines.append(f"{_title(group)}. {_what(group)}" + (f". Fix: {_prose(group.lead.advice)}" if is_new else ""))
+    return "\n  - ".join(lines)
+
+
+def _title(group: digest.Group) -> str:
+    return f"**{group.label}** {group.title}" + (f" (**{group.change}**)" if group.change else "")
+
+
+def _what(group: digest.Group) -> str:
+    lead = group.lead
+    if lead.silenced:
+        return _prose(lead.silenced)
+    place = f"{_code(lead.partition)}: " if lead.partition else ""
+    more = f" (and {len(group.findings) - 1:,} more)" if len(group.findings) > 1 else ""
+    return place + _prose(digest.message_of(lead)) + more
 
 
 def _bullets(items: Iterable[str]) -> str:

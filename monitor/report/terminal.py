@@ -7,10 +7,12 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from monitor.audit.incidents.grouping import Incident
 from monitor.audit.snapshot import Snapshot, TableResult
 from monitor.model.findings import Finding
 from monitor.model.text import count, printable
 from monitor.report import digest, triage
+from monitor.report.incidents import of_several_tables
 from monitor.report.job import job_line
 
 STYLES = {
@@ -27,15 +29,21 @@ NAMED_EXAMPLES = 3
 TABLES_PER_SCREEN = 3
 INDENT = len("  critical ")
 PIPE_WIDTH, WIDEST = 80, 110
+# Wider than any name.
+UNWRAPPED_WIDTH = 10_000
+
+
+class Unwrapped(Padding):
+    """Its lines may be longer than the screen, so that the names in them can be copied whole."""
+
+    def __init__(self, content: str | Table, style: str = "", indent: int = 0) -> None:
+        shown = Text(printable(content), style) if isinstance(content, str) else content
+        super().__init__(shown, (0, 0, 0, indent), expand=False)
 
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
         raise BrokenPipeError  # rich would exit with 1, which means findings.
-
-
-class Unbroken(Text):
-    """A line that is printed whole, however long, so that it can be copied."""
 
 
 def open_console(stderr: bool = False) -> Console:
@@ -48,10 +56,8 @@ def open_console(stderr: bool = False) -> Console:
 def show(console: Console, parts: Iterator[RenderableType]) -> None:
     """Print without the spaces that pad each line to the full width."""
     for part in parts:
-        if isinstance(part, Unbroken):
-            console.print(part, soft_wrap=True)
-            continue
-        for segments in console.render_lines(part, pad=False):
+        options = console.options.update_width(UNWRAPPED_WIDTH) if isinstance(part, Unwrapped) else console.options
+        for segments in console.render_lines(part, options, pad=False):
             line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
             line.rstrip()
             console.print(line, soft_wrap=True)
@@ -73,12 +79,15 @@ def render(snapshot: Snapshot, with_partitions: bool) -> Iterator[RenderableType
     yield from _summary(snapshot)
     if errors := digest.error_lines(snapshot, DETAILED_TABLES):
         yield from _section("Could not be read, so this report is incomplete", STYLES["unknown"], errors)
+    incidents = of_several_tables(snapshot)
+    for incident in incidents:
+        yield from _incident(incident)
     is_large = len(snapshot.tables) >= triage.LARGE_WAREHOUSE
-    yield from _by_urgency(snapshot) if is_large else _every_table(snapshot)
+    yield from (_by_urgency if is_large else _every_table)(snapshot, incidents)
     for table in snapshot.worst_first() if with_partitions else ():
         if table.partitions:
             yield ""
-            yield partition_list(table, len(table.partitions))
+            yield Unwrapped(partition_list(table, len(table.partitions)))
     yield ""
     yield from (paragraph(note, "dim") for note in digest.notes(snapshot))
     if sum(bool(table.findings) for table in snapshot.tables) > TABLES_PER_SCREEN:
@@ -86,23 +95,36 @@ def render(snapshot: Snapshot, with_partitions: bool) -> Iterator[RenderableType
         yield from _summary(snapshot)
 
 
-def _every_table(snapshot: Snapshot) -> Iterator[RenderableType]:
-    detailed, others = digest.split_tables(snapshot, DETAILED_TABLES)
+def _incident(incident: Incident) -> Iterator[RenderableType]:
+    yield ""
+    yield paragraph(f"Incident: {count(len(incident.faults), 'table')}, {incident.severity}", STYLES[incident.severity])
+    yield Unwrapped(f"Look here first: {incident.headline}", "bold", indent=2)
+    yield from (paragraph(sentence, indent=2) for sentence in incident.reasons.values())
+    others = incident.faults[1:]
+    yield from (Unwrapped(fault.name, indent=4) for fault in others[:DETAILED_TABLES])
+    if len(others) > DETAILED_TABLES:
+        yield paragraph(f"and {len(others) - DETAILED_TABLES:,} more; --output json has them all", "dim", indent=4)
+
+
+def _every_table(snapshot: Snapshot, incidents: Sequence[Incident]) -> Iterator[RenderableType]:
+    detailed, others = digest.split_tables(snapshot, incidents, DETAILED_TABLES)
+    fixes = digest.Fixes()
     for table in detailed:
         yield ""
-        yield from findings_of(table, table.findings)
+        yield from findings_of(table, table.findings, fixes)
     yield from _fixed(snapshot)
     if others:
         yield ""
         yield from _table_list(others)
 
 
-def _by_urgency(snapshot: Snapshot) -> Iterator[RenderableType]:
-    today, can_wait, rest = triage.triage_of(snapshot)
+def _by_urgency(snapshot: Snapshot, incidents: Sequence[Incident]) -> Iterator[RenderableType]:
+    today, can_wait, rest = triage.triage_of(snapshot, incidents)
+    fixes = digest.Fixes()
     yield from _section(f"Needs action today: {count(len(today), 'table') if today else 'nothing'}", "bold reverse", [])
     for table in today[:DETAILED_TABLES]:
         yield ""
-        yield from findings_of(table, triage.alarms(table))
+        yield from findings_of(table, triage.alarms(table), fixes)
     if others := today[DETAILED_TABLES:]:
         yield ""
         yield from _table_list(others)
@@ -122,13 +144,12 @@ def _fixed(snapshot: Snapshot) -> Iterator[RenderableType]:
         yield from _section("Fixed", "bold green", fixed)
 
 
-def findings_of(table: TableResult, findings: Sequence[Finding]) -> Iterator[RenderableType]:
-    yield paragraph(table.name, "bold")
+def findings_of(table: TableResult, findings: Sequence[Finding], fixes: digest.Fixes) -> Iterator[RenderableType]:
+    yield Unwrapped(table.name, "bold")
     yield paragraph(digest.figures(table), "dim", indent=2)
     if ownership := digest.ownership(table):
         yield paragraph(ownership, "dim", indent=2)
     yield from job_lines(table)
-    advised = set()
     for group in digest.group_findings(findings):
         lead = group.lead
         title = Text(group.title)
@@ -147,19 +168,18 @@ def findings_of(table: TableResult, findings: Sequence[Finding]) -> Iterator[Ren
         elif more := len(group.findings) - len(examples):
             oldest = f", back to {group.partitions[-1]}" if len(group.partitions) > 1 else ""
             yield paragraph(f"and {more:,} more{oldest}", "dim", INDENT)
-        if lead.advice not in advised:
-            advised.add(lead.advice)
-            yield _hanging(Text("Fix: ".rjust(INDENT), "green"), Text(printable(lead.advice)))
+        if fix := fixes.wording(table.name, lead):
+            yield _hanging(Text("Fix: ".rjust(INDENT), "green"), Text(printable(fix)))
 
 
 def job_lines(table: TableResult) -> Iterator[RenderableType]:
     if table.job:
         yield paragraph(f"Flink job {job_line(table.job)}", "dim", indent=2)
         if table.job.url:
-            yield Unbroken(f"  {table.job.url}", "dim")
+            yield Unwrapped(table.job.url, "dim", indent=2)
 
 
-def partition_list(table: TableResult, newest: int) -> RenderableType:
+def partition_list(table: TableResult, newest: int) -> Table:
     rows = grid((printable(table.name), *digest.PARTITION_HEADINGS), digest.NUMBER_HEADINGS)
     for partition in table.partitions[-newest:]:
         rows.add_row(*digest.partition_row(table, partition))
@@ -195,6 +215,6 @@ def _table_list(tables: list[TableResult], limit: int = LISTED_TABLES) -> Iterat
     rows = grid(digest.TABLE_HEADINGS[:columns], digest.NUMBER_HEADINGS)
     for name, word, *figures in (row[:columns] for row in cells):
         rows.add_row(name, Text(word, STYLES.get(word, "")), *figures)
-    yield rows
+    yield Unwrapped(rows)
     if len(tables) > limit:
         yield paragraph(f"and {len(tables) - limit:,} more; --output csv has them all", "dim")

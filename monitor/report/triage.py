@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from monitor.audit.incidents.grouping import Incident
 from monitor.audit.known import is_tidiness
 from monitor.audit.snapshot import Snapshot, TableResult
 from monitor.model import text
-from monitor.model.findings import Finding
+from monitor.model.findings import PRIORITY_RANK, Finding
 from monitor.report import digest
 
 # From this many tables, a report that names them all buries the few that matter.
@@ -15,7 +16,7 @@ LARGE_WAREHOUSE = 50
 
 
 class Triage(NamedTuple):
-    """Each is worst first. Against a baseline, only what is new or worse counts."""
+    """Each is worst first. Against a baseline, the untidiness and old history that it had do not count."""
 
     # Data is hidden, late or wrong.
     today: list[TableResult]
@@ -24,7 +25,7 @@ class Triage(NamedTuple):
     rest: list[TableResult]
 
 
-def triage_of(snapshot: Snapshot) -> Triage:
+def triage_of(snapshot: Snapshot, incidents: Sequence[Incident] = ()) -> Triage:
     triage = Triage([], [], [])
     for table in snapshot.worst_first():
         if urgent_findings(table):
@@ -34,12 +35,12 @@ def triage_of(snapshot: Snapshot) -> Triage:
         else:
             triage.rest.append(table)
     triage.today.sort(key=lambda table: not any(each.severity == "critical" for each in urgent_findings(table)))
-    triage.can_wait.sort(key=lambda table: -_removable([table]))
-    return triage
+    triage.can_wait.sort(key=lambda table: (-PRIORITY_RANK[table.priority], -_removable([table])))
+    return triage._replace(today=digest.by_incident(triage.today, incidents))
 
 
 def alarms(table: TableResult) -> list[Finding]:
-    return [finding for finding in table.regressions if finding.severity != "info"]
+    return [finding for finding in table.outstanding if finding.severity != "info"]
 
 
 def urgent_findings(table: TableResult) -> list[Finding]:

@@ -38,6 +38,7 @@ def webhook():
 @pytest.fixture
 def alertmanager(webhook):
     config = yaml.safe_load((ALERTS / "alertmanager.yml").read_text())
+    config["templates"] = [str(ALERTS / name) for name in config["templates"]]
     for route in config["route"]["routes"]:
         route |= {"group_wait": "2s", "group_interval": "1s"}
     for receiver in config["receivers"]:
@@ -83,6 +84,7 @@ def test_a_page_leads_to_the_table_and_its_runbook_and_resolves_when_mended(tmp_
         (notification,) = wait_for(lambda: webhook.received, PATIENCE)
         (alert,) = notification["alerts"]
         assert (notification["receiver"], notification["status"]) == ("pager", "firing")
+        assert alert["labels"].pop("incident").startswith("ods.orders/")
         assert alert["labels"] == of_table() | {
             "job": "warehouse-monitor",
             "alertname": "WarehouseStuckInprogress",
@@ -92,10 +94,10 @@ def test_a_page_leads_to_the_table_and_its_runbook_and_resolves_when_mended(tmp_
             "route": "page",
         }
         texts = alert["annotations"]
-        since = re.match(r"The first sign was at (.+) UTC\. First step: Check that the job", texts["description"])[1]
-        assert datetime.strptime(since, "%Y-%m-%d %H:%M:%S %z").timestamp() == pytest.approx(
-            stuck.stat().st_mtime, abs=2
-        )
+        since = re.match(
+            r"Partition: region=eu. Late by 3h .m, since (.+) UTC\. First step: Check", texts["description"]
+        )[1]
+        assert datetime.fromisoformat(f"{since}Z").timestamp() == pytest.approx(stuck.stat().st_mtime, abs=62)
 
         page = visit(texts["table_url"])
         assert page.inner_text("[aria-expanded=true]") == "ods.orders"

@@ -54,6 +54,13 @@ def test_checkpoints_stalled_by_failures(timeline):
     timeline.expect("FlinkCheckpointsStalled", {70: [], 95: [TIED], 119: [TIED], 122: [], 290: []})
 
 
+def test_a_stalled_job_joins_its_tables_incident_and_never_pages_for_a_low_table(timeline):
+    checkpoints(timeline, "tied", 0, 0)
+    timeline.table("finding_info", 1, lack="late", incident="ods.source/1")
+    timeline.table("priority", {0: None, 150: 1}, priority="low")
+    timeline.expect("FlinkCheckpointsStalled", {130: [TIED | {"incident": "ods.source/1"}], 151: []})
+
+
 def test_checkpoints_never_started(timeline):
     checkpoints(timeline, "tied", {0: 0, 200: lambda minute: minute}, 0)
     # Submitted again, so its count starts afresh under a new id.

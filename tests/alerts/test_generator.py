@@ -10,7 +10,7 @@ from tests.alerts.timeline import ALERTS, RULES
 from tests.lab import promtool
 from tests.support.command import monitor
 
-FILES = ("prometheus.yml", "prometheus-operator.yml", "grafana.yml")
+FILES = ("prometheus.yml", "prometheus-operator.yml", "grafana.yml", "notifications.tmpl")
 
 
 def generate(folder, *flags):
@@ -97,7 +97,7 @@ def test_a_bundle_equals_the_committed_files_and_keeps_what_a_site_has_filled_in
     folder = tmp_path / "new/bundle"
     assert monitor("bundle", folder).returncode == 0
     written = {file.relative_to(folder): file.read_text() for file in folder.rglob("*.*")}
-    committed = [*ALERTS.glob("*.yml"), *ALERTS.parent.glob("dashboards/[jp]*/*.*")]
+    committed = [*ALERTS.glob("*.yml"), *ALERTS.glob("*.tmpl"), *ALERTS.parent.glob("dashboards/[jp]*/*.*")]
     assert written == {file.relative_to(ALERTS.parent): file.read_text() for file in committed}
 
     (folder / "alerts/alertmanager.yml").write_text("ours")

@@ -168,6 +168,16 @@ def test_without_evidence_of_its_start_it_dates_from_when_it_was_first_reported(
     expect_stall(timeline, {7: STALLED, 20: STALLED}, value="1970-01-01 00:07:00 +0000 UTC")
 
 
+def test_an_alert_keeps_its_identity_when_its_partition_and_the_first_table_of_its_incident_change(tmp_path):
+    timeline = Timeline(tmp_path, 40)
+    process(timeline, "a", 0, 30, read_at=0, stalled=(0, 30))
+    process(timeline, "b", 32, 41)
+    for incident, partition, start, end in (("ods.source/1", "hr=1", 0, 10), ("ods.orders/1", "hr=2", 10, 30)):
+        labels = {"incident": incident, "partition": partition, "severity": "critical"}
+        timeline.table("finding_info", during(start, end), **STALL, **labels)
+    expect_stall(timeline, {minute: [STALLED[0] | {"incident": "ods.source/1"}] for minute in range(40)})
+
+
 def test_a_table_needs_no_team(tmp_path):
     timeline = Timeline(tmp_path, 1)
     timeline.table("info", 1)

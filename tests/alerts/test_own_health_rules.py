@@ -72,7 +72,7 @@ def test_scan_overdue(timeline):
         ("WarehouseHistoryDown", "history_up", 1, 0),
         ("WarehouseReloadFailed", "config_last_reload_successful", 1, 0),
         ("WarehouseCatalogErrors", "catalog_errors", 0, 7),
-        ("WarehouseSeriesDropped", "dropped_series", 0, 7),
+        ("WarehouseSeriesDropped", "crowded_out_tables", 0, 7),
     ],
 )
 def test_a_lasting_fault_on_one_shard_fires_and_a_blip_does_not(timeline, alert, metric, good, bad):

@@ -32,12 +32,15 @@ def test_shows_and_counts_silenced_findings(sample):
     assert "Silenced: 3 findings in 1 table." in report
 
 
-def test_stays_short_and_says_what_it_leaves_out(warehouse):
+def test_gives_every_tables_findings_and_says_what_it_leaves_out(warehouse, monkeypatch):
     for number in range(100):
         nightly_table(warehouse, [1], f"ods.t{number}", files=12, size=MIB)
-    report = render(warehouse.audit())
-    assert "And 60 more" in report
-    assert len(report) < 6000
+    snapshot = warehouse.audit()
+    report = render(snapshot)
+    assert (report.count("small-files: low-average"), report.count("prints the rewrites")) == (100, 1)
+    assert len(report) < 20_000
+    monkeypatch.setattr(markdown_report, "BRIEF_TABLES", 20)
+    assert "And 40 more" in render(snapshot)
 
 
 def test_lists_partitions_when_asked(sample):

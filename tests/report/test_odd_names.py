@@ -52,7 +52,7 @@ def test_table(audit):
     report = audit("table", "--partitions")
     assert set(report.splitlines()) >= TABLES
     assert all(f"{partition}: 1 Parquet file" in report for partition in PARTITIONS)
-    assert max(map(cell_len, report.splitlines())) <= 80
+    assert max(map(cell_len, report.splitlines())) <= 90  # A list of names is not wrapped.
 
 
 def test_json_keeps_names_exact_unless_they_are_not_unicode(audit):

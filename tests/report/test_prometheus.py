@@ -42,7 +42,10 @@ def assert_valid(text):
 
 def one_of_everything():
     warehouse = Warehouse(
-        tables={"ods.orders": {"labels": {"team": "ingest"}, "flink_job": "ods.orders"}},
+        tables={
+            "ods.orders": {"labels": {"team": "ingest"}, "flink_job": "ods.orders", "priority": "high"},
+            "ods.sums": {"depends_on": "ods.orders", "freshness": "1h"},
+        },
         silences=[{"table": "lake.accounts", "check": "acid-compaction", "reason": "Known."}],
     )
     orders, run = warehouse.table(parameters={"sink.partition-commit.policy.kind": "metastore"}), warehouse.new_id()
@@ -52,6 +55,8 @@ def one_of_everything():
             orders.write(f"dt=2026-05-20/part-{run}-{subtask}-{number}", 100 * MIB, time)
     orders.write(f"dt=2026-05-20/.part-{run}-0-8.inprogress.{warehouse.new_id()}", 0, NOON - 3 * HOUR)
     orders.commit("dt=2026-05-20", NOON - 4 * HOUR)
+
+    warehouse.table("ods.sums", keys=()).load("", NOON - 3 * HOUR)
 
     accounts = warehouse.table("lake.accounts", keys=(), parameters={"transactional": "true"})
     for number in range(1, 13):

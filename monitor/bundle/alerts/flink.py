@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from monitor.bundle.alerts.incidents import with_incident
 from monitor.bundle.alerts.rule import TABLE, TABLE_NAME, Options, Rule, parenthesized
 from monitor.flink.reporter import COMPLETED, DURATION, FAILED, LAG
 
@@ -36,18 +37,22 @@ def rules(options: Options) -> Iterator[Rule]:
         f"{JOB} completes under 99% of its checkpoints.",
         "{{ $value | humanizePercentage }} completed in the last hour. Look for the causes in Flink's web UI.",
     )
+    # Silence alone may be a long interval, until it has lasted two hours.
+    stalled = for_tied_tables(
+        f"{count(COMPLETED, '15m')} == 0\nand {count(FAILED, '15m')} > 0\nand {count(FAILED, '1h')} > 1.5\n"
+        f"or\n{count(COMPLETED, '2h')} == 0\nand on (job_name) {COMPLETED} and on (job_name) {COMPLETED} offset 2h"
+    )
+    low_priority = options.latest('warehouse_table_priority{priority="low"}')
+    stalled += f"\nunless on ({TABLE}) {low_priority}"
     yield Rule(
         "FlinkCheckpointsStalled",
         "critical",
         "page",
-        # Silence alone may be a long interval, until it has lasted two hours.
-        for_tied_tables(
-            f"{count(COMPLETED, '15m')} == 0\nand {count(FAILED, '15m')} > 0\nand {count(FAILED, '1h')} > 1.5\n"
-            f"or\n{count(COMPLETED, '2h')} == 0\nand on (job_name) {COMPLETED} and on (job_name) {COMPLETED} offset 2h"
-        ),
+        with_incident(stalled, TABLE, 'alertname="FlinkCheckpointsStalled"', '{lack="late"}'),
         "5m",
         f"{JOB} completes no checkpoints.",
         f"No new rows become visible in {TABLE_NAME} until one completes. Look at its checkpoints in Flink's web UI.",
+        grafana_expression=stalled,
     )
     recent = f"max by (job_name) (avg_over_time({DURATION}[15m])) / 1000"
     usual = f"max by (job_name) (avg_over_time({DURATION}[6h] offset 1h)) / 1000"

@@ -1,11 +1,11 @@
-"""The same rules as a Prometheus rule file, a PrometheusRule and Grafana's alert provisioning."""
+"""The same rules as a Prometheus rule file, a PrometheusRule and Grafana's alert provisioning, with their templates."""
 
 import zlib
 from typing import Any
 
 import yaml
 
-from monitor.bundle.alerts import flink, growth, health, holding, own_health, quotas
+from monitor.bundle.alerts import flink, growth, health, holding, notifications, own_health, quotas
 from monitor.bundle.alerts.rule import TABLE, Options, Rule
 
 HEADER = "# Written by `python -m alerts.generator`. Change the rules there; see docs/alerts.md.\n"
@@ -50,9 +50,10 @@ def files(options: Options) -> dict[str, str]:
         ],
     }
     documents = {"prometheus.yml": prometheus, "prometheus-operator.yml": operator, "grafana.yml": grafana}
-    return {
+    rule_files = {
         name: HEADER + yaml.dump(each, Dumper=_Dumper, sort_keys=False, width=1000) for name, each in documents.items()
     }
+    return rule_files | {"notifications.tmpl": notifications.templates()}
 
 
 def _for_prometheus(rule: Rule, options: Options) -> Document:
@@ -102,6 +103,8 @@ def _shared(rule: Rule, options: Options, value: str, can_query: bool) -> Docume
         "description": rule.description.replace("$value", value),
         "runbook_url": options.links.runbook(rule.runbook or f"alerts.md#{rule.name.lower()}", can_query),
     }
+    if can_query:
+        annotations |= rule.queried_annotations
     if TABLE in rule.expression:
         annotations["table_url"] = options.links.table(can_query)
     return {"for": rule.wait, "labels": {"severity": rule.severity, "route": rule.route}, "annotations": annotations}

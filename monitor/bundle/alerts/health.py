@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from monitor.audit.known import CHECKS
+from monitor.bundle.alerts import incidents
 from monitor.bundle.alerts.holding import FINDING, judged, remembered
 from monitor.bundle.alerts.rule import TABLE_NAME, Options, Rule
 from monitor.judge.checks.base import Check
@@ -29,20 +30,28 @@ def _rule(check: Check, severity: Severity, options: Options) -> Rule:
     findings = f"warehouse_table_findings{selector}"
     found = f"group by ({FINDING}) ({findings})"
     began = f"min by ({FINDING}) (warehouse_table_finding_start_timestamp_seconds{selector})"
-    first_reported = f'min by ({FINDING}) (ALERTS_FOR_STATE{{alertname="{name}", severity="{severity}"}})'
+    alert = f'alertname="{name}", severity="{severity}"'
+    first_reported = f"min by ({FINDING}) (ALERTS_FOR_STATE{{{alert}}})"
     first_step = manual.first_step(check.name) or "Read the runbook."
+    advice = f"First step: {first_step} For the cause, open the table's page or run: monitor explain {TABLE_NAME}"
+    expression = options.with_table_labels(f"{began}\nor {first_reported}\n  and {found}\nor floor(time() * {found})")
+    annotations = {"description": incidents.particulars(severity, otherwise=SINCE) + advice}
+    if any(reason.lack for reason in reasons):
+        expression = incidents.with_incident(expression, FINDING, alert, selector)
+        annotations |= incidents.annotations(severity)
     return Rule(
         name,
         severity,
         "page" if pages else "none" if severity == "info" else "ticket",
-        options.with_table_labels(f"{began}\nor {first_reported}\n  and {found}\nor floor(time() * {found})"),
+        expression,
         # A check has already waited before it reports, so a page waits no longer.
         "0s" if pages else "30m",
         f"{TABLE_NAME} {_by_reason({reason.name: reason.alerts[severity] for reason in reasons})}.",
-        f"{SINCE}First step: {first_step} For the cause, open the table's page or run: monitor explain {TABLE_NAME}",
+        SINCE + advice,
         f"checks/{check.name}.md",
         answered=judged(findings, options),
         grafana_expression=options.with_table_labels(f"{began}\nor {found}\nor {remembered(findings, options)}"),
+        queried_annotations=annotations,
     )
 
 

@@ -3,6 +3,7 @@
 from monitor.bundle.alerts.rule import TABLE, Options, Rule, parenthesized
 
 FINDING = f"{TABLE}, check, reason"
+INCIDENT = "incident"
 READ_IN_FULL = "warehouse_table_scan_success == 1"
 OUTAGES = 'ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}'
 
@@ -13,7 +14,7 @@ def held(rule: Rule, options: Options) -> str:
         return rule.expression
     active = f'ALERTS{{alertname="{rule.name}", severity="{rule.severity}"}}'
     unanswered = (
-        f"max by ({', '.join((FINDING, *options.table_labels))}) ({active})\n"
+        f"max by ({', '.join((FINDING, *options.table_labels, INCIDENT))}) ({active})\n"
         f"unless on ({TABLE}) {parenthesized(rule.answered)}"
     )
     # A table that has left the metrics was dropped, unless the monitor could not have listed it.

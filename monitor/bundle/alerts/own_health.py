@@ -36,10 +36,10 @@ def rules(options: Options) -> Iterator[Rule]:
         "WarehouseSeriesDropped",
         "info",
         "none",
-        "sum by (job) (warehouse_monitor_dropped_series) > 0",
+        "sum by (job) (warehouse_monitor_crowded_out_tables) > 0",
         "1h",
         f"{MONITOR} is over its budget of partition series.",
-        "{{ $value | humanize }} series are left out of the dashboards. No alert depends on them.",
+        "The dashboards lack the worst partition of {{ $value | humanize }} tables. No alert depends on it.",
     )
 
 

@@ -1,5 +1,6 @@
 """What a rule is, and the PromQL that several rules share."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -25,6 +26,8 @@ class Rule(NamedTuple):
     answered: str | None = None
     # For Grafana, if `expression` needs more to outlast a restart there.
     grafana_expression: str | None = None
+    # Templates that run queries, which Grafana cannot. They add to the annotations, or replace them.
+    queried_annotations: Mapping[str, str] = {}
 
 
 @dataclass(frozen=True)

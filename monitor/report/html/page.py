@@ -11,7 +11,7 @@ from jinja2 import Environment, StrictUndefined, Template
 from monitor.audit.snapshot import Snapshot
 from monitor.history.file import HistoryFile
 from monitor.model import text
-from monitor.report import digest
+from monitor.report import digest, incidents
 from monitor.report.html import manual
 from monitor.report.html.tables import table_data
 from monitor.report.json_report import dump
@@ -52,6 +52,7 @@ def render(snapshot: Snapshot, with_partitions: bool = False, *, served: Served 
         digest=digest,
         text=text,
         served=served,
+        incidents=incidents.of_several_tables(snapshot),
         errors=[text.printable(line) for line in digest.error_lines(snapshot, NAMED_ERRORS)],
         runbooks={} if served else {check: manual.as_html(check, with_links=False) for check in checks},
         script=_script(),

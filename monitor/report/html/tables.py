@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from monitor.audit.onset import first_sign
 from monitor.audit.snapshot import TableResult
 from monitor.history.findings import restore_commands
 from monitor.judge.habits.arrivals import last_data
@@ -12,7 +13,6 @@ from monitor.report import digest
 from monitor.report.html.advice import advice_for
 from monitor.report.html.partition_map import STATES, Cell, PartitionMap, map_of
 from monitor.report.job import job_line
-from monitor.report.onset import first_sign
 
 # For the worst tables, and for the rest.
 MAP_ROWS = {True: 14, False: 3}
@@ -130,6 +130,7 @@ def _facts(table: TableResult) -> dict[str, str | None]:
         "Merging removes": text.count(totals.removable_files, "file") if totals.removable_files else None,
         "Average file": text.size(totals.average_size) if totals.files else None,
         "Stage": table.stage,
+        "Priority": None if table.priority == "normal" else table.priority,
         "Owner": table.owner,
         "Labels": ", ".join(f"{key}={value}" for key, value in table.labels.items()),
         "Not run": "; ".join(_not_run(table, reason) for reason in dict.fromkeys(table.not_run.values())),

@@ -1,14 +1,19 @@
 """The text that a scrape gets. It is built afresh from each snapshot, so a dropped table's series disappear."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
+from itertools import chain
 from typing import TYPE_CHECKING, get_args
 
 from prometheus_client import generate_latest
 from prometheus_client.metrics_core import Metric as Family
 
+from monitor.audit.incidents.grouping import Incident, incidents_of
+from monitor.audit.known import is_tidiness
+from monitor.audit.onset import first_sign
+from monitor.audit.recency import is_live_lack
 from monitor.audit.snapshot import Snapshot, Status, TableResult
 from monitor.config.settings import Settings
 from monitor.flink.reporter import job_label
@@ -20,8 +25,8 @@ from monitor.model.facts import SIZE_CLASSES
 from monitor.model.findings import Finding
 from monitor.model.meter import Meter
 from monitor.model.text import printable
-from monitor.report.onset import first_sign
-from monitor.report.prometheus import metrics, series_budget
+from monitor.report.incidents import notice
+from monitor.report.prometheus import metrics, particulars, series_budget
 from monitor.report.usage import metrics as capacity
 
 if TYPE_CHECKING:
@@ -64,9 +69,18 @@ def render(snapshot: Snapshot, vitals: Vitals) -> bytes:
 def _samples(snapshot: Snapshot, vitals: Vitals) -> Iterator[Sample]:
     tables = [table for table in snapshot.tables if table.status != "skipped"]
     interval = vitals.settings.scan.longest_interval(snapshot.as_of, vitals.settings.zone)
+    incidents = incidents_of(snapshot)
+    incident_of = {fault.name: incident for incident in incidents for fault in incident.faults}
     for table in tables:
-        own = _labels(table)
-        yield from ((name, {**own, **labels}, value) for name, labels, value in _table(table, interval))
+        own, samples = _labels(table), chain(_table(table, interval), _findings(table, incident_of.get(table.name)))
+        yield from ((name, {**own, **labels}, value) for name, labels, value in samples)
+    for each in incidents:
+        if len(each.faults) > 1:
+            yield (
+                "incident_info",
+                {"incident": _label(each.id), "first": _label(each.first.name), "summary": notice(each)},
+                1,
+            )
     chosen, left_out = series_budget.choose(tables, vitals.settings.metrics.partition_series // len(metrics.PARTITION))
     for table, partition, severity in chosen:
         labels, contents = _labels(table) | {"partition": _label(partition.path)}, partition.contents
@@ -76,6 +90,7 @@ def _samples(snapshot: Snapshot, vitals: Vitals) -> Iterator[Sample]:
         yield "partition_success_marker", labels, contents.marker is not None
         yield "partition_severity", labels, severity
     yield "monitor_dropped_series", {}, left_out * len(metrics.PARTITION)
+    yield "monitor_crowded_out_tables", {}, series_budget.crowded_out(tables, chosen) if chosen and left_out else 0
     yield "monitor_scan_interval_seconds", {}, interval
     yield from _monitor(snapshot, vitals)
     if vitals.capacity:
@@ -100,10 +115,11 @@ def _table(table: TableResult, interval: float) -> Iterator[Sample]:
         yield "table_owner_info", {"table_owner": printable(table.owner)}, 1
     if table.stage:
         yield "table_stage", {"stage": table.stage}, 1
+    if table.priority != "normal":
+        yield "table_priority", {"priority": table.priority}, 1
     yield "table_scan_success", {}, None if table.status == "pending" else table.status == "ok"
     yield "table_last_success_timestamp_seconds", {}, table.last_success
     yield "table_scan_interval_seconds", {}, policy.interval or interval
-    yield from _findings(table.view, table.alerting_findings)
     accepted = Counter(each.check for each in table.active_findings)
     for check, count in (accepted - Counter(each.check for each in table.alerting_findings)).items():
         yield "table_accepted_findings", {"check": check}, count
@@ -130,14 +146,21 @@ def _table(table: TableResult, interval: float) -> Iterator[Sample]:
         yield from _inferred(table.view, table.knows_registration)
 
 
-def _findings(view: TableView | None, findings: Sequence[Finding]) -> Iterator[Sample]:
+def _findings(table: TableResult, incident: Incident | None) -> Iterator[Sample]:
     alike: dict[tuple[str, str, str], list[Finding]] = {}
-    for finding in findings:
+    for finding in table.alerting_findings:
         alike.setdefault((finding.check, finding.reason, finding.severity), []).append(finding)
     for (check, reason, severity), same in alike.items():
         labels = {"check": check, "reason": reason, "severity": severity}
         yield "table_findings", labels, len(same)
-        yield "table_finding_start_timestamp_seconds", labels, first_sign(view, same)
+        yield "table_finding_start_timestamp_seconds", labels, first_sign(table.view, same)
+        if severity != "info" and not is_tidiness(same[0]):
+            name = incident.id if incident and any(is_live_lack(each, table.view) for each in same) else ""
+            yield (
+                "table_finding_info",
+                labels | {"incident": _label(name)} | particulars.of_findings(table.view, same),
+                1,
+            )
 
 
 def _inferred(view: TableView, knows_registration: bool) -> Iterator[Sample]:

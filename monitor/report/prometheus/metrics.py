@@ -9,6 +9,7 @@ TABLE = (
     Metric("table_info", "A table's format, Flink job and configured labels. Always 1.", ("format", "flink_job")),
     Metric("table_owner_info", "The table's owner in the Metastore. Always 1.", ("table_owner",)),
     Metric("table_stage", "Whether it is active, stopped or dormant. Always 1, and absent if unknown.", ("stage",)),
+    Metric("table_priority", "Its priority, unless that is normal. Always 1.", ("priority",)),
     Metric("table_scan_success", "Whether the table's last scan read all of it."),
     Metric("table_last_success_timestamp_seconds", "When the table was last read in full."),
     Metric("table_scan_interval_seconds", "The longest planned time between the table's scans."),
@@ -21,6 +22,11 @@ TABLE = (
         "table_finding_start_timestamp_seconds",
         "The first sign of those findings, where their evidence gives one.",
         ("check", "reason", "severity"),
+    ),
+    Metric(
+        "table_finding_info",
+        "What a notification says of those findings, unless they are untidiness or remarks. Always 1.",
+        ("check", "reason", "severity", "incident", "lack", "partition", "since", "amount"),
     ),
     Metric("table_silenced_findings", "Findings that a silence covers.", ("check",)),
     Metric("table_accepted_findings", "Findings that the daemon's baseline accepts as debt.", ("check",)),
@@ -56,6 +62,7 @@ PARTITION = (
 )
 
 MONITOR = (
+    Metric("incident_info", "An incident of several tables. Always 1.", ("incident", "first", "summary")),
     Metric("monitor_build_info", "The monitor's version. Always 1.", ("version",)),
     Metric("monitor_shard", "Which shard this is, counting from 0."),
     Metric("monitor_shards", "How many shards share the tables."),
@@ -76,5 +83,6 @@ MONITOR = (
     Metric("monitor_worker_restarts", "Worker processes replaced after a deadline or a crash.", kind="counter"),
     Metric("monitor_dropped_series", "Series of the newest and worst partitions that did not fit the budget."),
     Metric("monitor_history_up", "Whether history is being kept. Absent with --no-cache."),
+    Metric("monitor_crowded_out_tables", "Tables with faulty partitions, none of which fitted the budget."),
     Metric("monitor_config_last_reload_successful", "Whether the last reload of the configuration worked."),
 )

@@ -25,6 +25,13 @@ def choose(tables: Sequence[TableResult], limit: int) -> tuple[list[Chosen], int
     return [chosen for _, chosen in wanted[:limit]], max(len(wanted) - limit, 0)
 
 
+def crowded_out(tables: Sequence[TableResult], chosen: Sequence[Chosen]) -> int:
+    """How many tables have a faulty partition, and got series for none. Losing older, sound ones is only thrift."""
+    shown = {each.table.name for each in chosen if each.severity}
+    faulty = (table for table in tables if table.name not in shown and table.severity in ("warning", "critical"))
+    return sum(any(each.severity for _, each in _wanted(table)) for table in faulty)
+
+
 def _wanted(table: TableResult) -> list[tuple[int, Chosen]]:
     severity: dict[str | None, int] = {}
     for finding in table.active_findings:
