@@ -159,13 +159,31 @@ groups:
   - alert: WarehouseFlinkJob
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="flink-job", severity="critical"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseFlinkJob", severity="critical"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="critical"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="critical"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="flink-job", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseFlinkJob", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseFlinkJob", severity="critical", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="flink-job", severity="critical"}))
+      )
+      or on (job, database, table, check, reason)
+      (
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="flink-job", severity="critical"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseFlinkJob", severity="critical"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="critical"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="critical"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
       or on (job, database, table, check, reason)
       (
         max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFlinkJob", severity="critical"})
@@ -189,21 +207,41 @@ groups:
       severity: critical
       route: page
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "job-cancelled" }}has a Flink job that was cancelled{{ else if eq $labels.reason "job-stopped" }}has a Flink job that was stopped and has not come back{{ else if eq $labels.reason "job-gone" }}has a Flink job that has gone{{ else if eq $labels.reason "job-not-running" }}has a Flink job that is not running{{ else if eq $labels.reason "restart-loop" }}has a Flink job that restarts in a loop{{ else if eq $labels.reason "checkpoints-off" }}has a Flink job with checkpoints off{{ else if eq $labels.reason "checkpoints-failing" }}has a Flink job whose checkpoints fail{{ else }}has a Flink job that failed{{ end }}.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "job-cancelled" }}has a Flink job that was cancelled{{ else if eq $labels.reason "job-stopped" }}has a Flink job that was stopped and has not come back{{ else if eq $labels.reason "job-gone" }}has a Flink job that has gone{{ else if eq $labels.reason "job-not-running" }}has a Flink job that is not running{{ else if eq $labels.reason "job-not-found" }}has no new data, and Flink does not list its job{{ else if eq $labels.reason "restart-loop" }}has a Flink job that restarts in a loop{{ else if eq $labels.reason "checkpoints-off" }}has a Flink job with checkpoints off{{ else if eq $labels.reason "checkpoints-failing" }}has a Flink job whose checkpoints fail{{ else if eq $labels.reason "watermark-held" }}has a Flink job whose watermark is held back{{ else if eq $labels.reason "source-lag" }}has a Flink job that lags behind its source{{ else }}has a Flink job that failed{{ end }}.'
       description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Open the job''s page in Flink, which the table''s report links to. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table
         }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/flink-job
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseFlinkJob
     expr: |-
       (
-        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="flink-job", severity="warning"})
-        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseFlinkJob", severity="warning"})
-          and group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="warning"})
-        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="warning"}))
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="flink-job", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseFlinkJob", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
       )
-      * on (job, database, table) group_left (team)
-      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      * on (job, database, table, check, reason) group_left (incident)
+      (
+        topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (ALERTS{alertname="WarehouseFlinkJob", severity="warning", alertstate="firing"}))
+        or on (job, database, table, check, reason) topk by (job, database, table, check, reason) (1, group by (job, database, table, check, reason, incident) (warehouse_table_finding_info{check="flink-job", severity="warning"}))
+      )
+      or on (job, database, table, check, reason)
+      (
+        (
+          min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="flink-job", severity="warning"})
+          or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseFlinkJob", severity="warning"})
+            and group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="warning"})
+          or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="flink-job", severity="warning"}))
+        )
+        * on (job, database, table) group_left (team)
+        topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      )
       or on (job, database, table, check, reason)
       (
         max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFlinkJob", severity="warning"})
@@ -231,6 +269,8 @@ groups:
       description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Open the job''s page in Flink, which the table''s report links to. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table
         }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/flink-job
+      incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
+      incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseStuckInprogress
     expr: |-

@@ -71,5 +71,5 @@ def _onset(result: TableResult, finding: Finding, now: float) -> tuple[float, fl
     if view and (start := period_start(finding, view)):
         length = view.derived(period_length)
         return start + length, start + 2 * length
-    since = result.gone_since or (view.derived(last_data) if view else 0)
-    return since, result.gone_since or now
+    since = result.gone_since or (view.derived(last_data) if view else 0) or now
+    return since, since

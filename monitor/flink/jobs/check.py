@@ -182,22 +182,27 @@ def _both(summary: str) -> base.Summaries:
     return {"critical": summary, "warning": summary}
 
 
+def _reason(name: str, summaries: base.Summaries) -> base.Reason:
+    """Whatever ails the job, its rows come late."""
+    return base.Reason(name, summaries, "page", lack="late")
+
+
 CHECK = base.Check(
     NAME,
     "The Flink job is unwell",
     run,
     (
-        base.Reason("job-failed", {"critical": "has a Flink job that failed"}, "page"),
-        base.Reason("job-cancelled", {"critical": "has a Flink job that was cancelled"}, "page"),
-        base.Reason("job-stopped", {"critical": "has a Flink job that was stopped and has not come back"}, "page"),
-        base.Reason("job-gone", {"critical": "has a Flink job that has gone"}, "page"),
-        base.Reason("job-not-running", {"critical": "has a Flink job that is not running"}, "page"),
-        base.Reason("job-not-found", {"warning": "has no new data, and Flink does not list its job"}, "page"),
-        base.Reason("restart-loop", _both("has a Flink job that restarts in a loop"), "page"),
-        base.Reason("checkpoints-off", _both("has a Flink job with checkpoints off"), "page"),
-        base.Reason("checkpoints-failing", _both("has a Flink job whose checkpoints fail"), "page"),
-        base.Reason("watermark-held", {"warning": "has a Flink job whose watermark is held back"}, "page"),
-        base.Reason("source-lag", {"warning": "has a Flink job that lags behind its source"}, "page"),
+        _reason("job-failed", {"critical": "has a Flink job that failed"}),
+        _reason("job-cancelled", {"critical": "has a Flink job that was cancelled"}),
+        _reason("job-stopped", {"critical": "has a Flink job that was stopped and has not come back"}),
+        _reason("job-gone", {"critical": "has a Flink job that has gone"}),
+        _reason("job-not-running", {"critical": "has a Flink job that is not running"}),
+        _reason("job-not-found", {"warning": "has no new data, and Flink does not list its job"}),
+        _reason("restart-loop", _both("has a Flink job that restarts in a loop")),
+        _reason("checkpoints-off", _both("has a Flink job with checkpoints off")),
+        _reason("checkpoints-failing", _both("has a Flink job whose checkpoints fail")),
+        _reason("watermark-held", {"warning": "has a Flink job whose watermark is held back"}),
+        _reason("source-lag", {"warning": "has a Flink job that lags behind its source"}),
     ),
     Scope.LOCATION,
     is_wanted=lambda view: view.facts.whereabouts != NOT_ASKED,
