@@ -31,7 +31,7 @@ lab: $(READY_FOR_TESTS)
 	$(BIN)/python -m tests.lab
 
 bench: $(READY_FOR_TESTS)
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(SUITES)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

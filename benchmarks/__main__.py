@@ -2,6 +2,7 @@ import os
 import platform
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import click
@@ -22,7 +23,9 @@ def main(suites, tables):
         # An installed program runs from compiled bytecode.
         os.environ |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{scratch}/bytecode"}
         for name in suites or SUITES:
+            started = time.monotonic()
             targets += SUITES[name](BenchWarehouse(tables=tables), Path(scratch))
+            print(f"{name} took {time.monotonic() - started:.0f} s, and left a load of {os.getloadavg()[0]:.1f}")
     print("\n| Measure | Target | Measured | |\n|---|---|---|---|")
     for target in targets:
         goal = f"at least {target.at_least}" if target.at_least else f"at most {target.at_most}"

@@ -49,10 +49,10 @@ def config(scratch, driver="native", **scan):
     return "--config", file
 
 
-def audit_cost(scratch, files, *arguments, driver="native", **options):
-    """The cost of `monitor once`, which counts only if it found every file."""
-    report = scratch / "report.json"
-    command = [MONITOR, "once", *config(scratch, driver), "--output", "json", "--fail-on", "never", *arguments]
+def audit_cost(scratch, files, *arguments, driver="native", is_default=False, **options):
+    """The cost of `monitor once`, which counts only if it found every file. `is_default` leaves the limit on."""
+    report, flags = scratch / "report.json", () if is_default else config(scratch, driver)
+    command = [MONITOR, "once", *flags, "--output", "json", "--fail-on", "never", *arguments]
     cost = cost_of(command, report, **options)
     found = sum(table["files"] for table in json.loads(report.read_text())["tables"])
     assert found == files, f"{found:,} files found of {files:,}"

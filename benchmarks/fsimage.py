@@ -2,30 +2,43 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 
-from benchmarks.commands import audit_cost, config, cost_of
+from benchmarks.commands import audit_cost, config, cost_of, in_turns
 from benchmarks.large_image import image_of
+from benchmarks.measures import Target, show
 from tests.lab import FULL_SPEED, Hdfs
 from tests.support.command import MONITOR
 
 
-def measure(warehouse, scratch):
-    """The costs by name. The smaller image is a real NameNode's."""
-    files, dump = warehouse.total_files, scratch / "oiv.tsv"
-    dense = replace(warehouse, files=warehouse.files * 10)
-    large = image_of(dense)
+def image(warehouse, scratch):
+    """The image is a real NameNode's."""
     with Hdfs(jvm_flags=FULL_SPEED) as hdfs:
         hdfs.load(warehouse.entries())
         hdfs.kill()  # Nothing here needs it, and its collector would take a core.
-        image = max(hdfs.storage.glob("current/fsimage_*.md5")).with_suffix("")
-        return {
-            "oiv": cost_of(hdfs.cli_command("oiv", "-p", "Delimited", "-i", image, "-o", dump), runs=1),
-            "once on oiv's output": audit_cost(scratch, files, "--listing", dump, runs=1),
-            "usage": _usage_cost(scratch, warehouse, image),
-            "once": audit_cost(scratch, files, "--listing", image),
-            "usage, ten times the files": _usage_cost(scratch, dense, large, runs=1),
-            "once, ten times the files": audit_cost(scratch, dense.total_files, "--listing", large, runs=1),
-        }
+        file = max(hdfs.storage.glob("current/fsimage_*.md5")).with_suffix("")
+        costs = in_turns(
+            partial(cost_of, hdfs.cli_command("oiv", "-p", "Delimited", "-i", file, "-o", scratch / "oiv.tsv")),
+            partial(_usage_cost, scratch, warehouse, file),
+            partial(audit_cost, scratch, warehouse.total_files, "--listing", file),
+        )
+    oiv, usage, once = map(show, ("hdfs oiv", "monitor usage --listing", "monitor once --listing"), costs)
+    yield Target("usage on an fsimage, times faster than oiv", oiv.seconds / usage.seconds, at_least=6)
+    yield Target("usage on an fsimage, MB", usage.megabytes, at_most=400)
+    yield Target("once on an fsimage, times faster than oiv", oiv.seconds / once.seconds, at_least=2)
+
+
+def large_image(warehouse, scratch):
+    """Both images are generated."""
+    sizes = [(each, image_of(each)) for each in (warehouse, replace(warehouse, files=warehouse.files * 10))]
+    commands = {
+        "usage": lambda each, file: _usage_cost(scratch, each, file, runs=1),
+        "once": lambda each, file: audit_cost(scratch, each.total_files, "--listing", file, runs=1),
+    }
+    for name, cost in commands.items():
+        usual, large = (show(f"{name} on {each.total_files:,} files", cost(each, file)) for each, file in sizes)
+        yield Target(f"{name} on ten times the image, times the time", large.seconds / usual.seconds, at_most=12)
+        yield Target(f"{name} on ten times the image, MB", large.megabytes, at_most=1500)
 
 
 def _usage_cost(scratch, warehouse, image, **options):

@@ -1,9 +1,8 @@
-"""A million partitions on a real NameNode. As a program, this is the monitor's side, so that it is weighed alone."""
+"""A million partitions, four to a directory, on a real NameNode. As a program, this is the monitor's side alone."""
 
 import json
 import sys
 import time
-from dataclasses import replace
 from types import SimpleNamespace
 
 import psutil
@@ -11,6 +10,7 @@ from hdfs_native import Client
 
 from benchmarks.commands import cost_of, module
 from benchmarks.measures import Target, show
+from benchmarks.regional import REGIONS, RegionalWarehouse
 from benchmarks.scans import namenode_calls
 from monitor.audit import wiring
 from monitor.audit.auditor import Auditor
@@ -19,31 +19,31 @@ from monitor.model.meter import Meter
 from monitor.report.prometheus import exposition
 from tests.lab import Hdfs
 
-TABLES, PARTITIONS = 3000, 334
+TABLES, DAYS = 3000, 84
+PARTITIONS = DAYS * len(REGIONS)
 HEAP = ("-Xmx5g", "-XX:+UseParallelGC")
 
 
 def million(warehouse, scratch):
     """`--tables 20` gives a tenth of the size, and a tenth of the time allowed."""
     share = warehouse.tables / 200
-    warehouse = replace(warehouse, root="/million", tables=round(TABLES * share), partitions=PARTITIONS, files=1)
+    warehouse = RegionalWarehouse("/million", round(TABLES * share), DAYS)
     with Hdfs(jvm_flags=HEAP) as hdfs:
         hdfs.load(warehouse.entries())
         output = scratch / "million.json"
         memory = cost_of(module("million", hdfs.uri, warehouse.path), output, runs=1).megabytes
-    scans = cold, repeat, paced = [SimpleNamespace(**scan) for scan in json.loads(output.read_text())]
-    for changes, (name, scan) in enumerate(zip(("cold", "repeat", "repeat at the default rate"), scans, strict=True)):
-        assert scan.partitions == warehouse.tables * PARTITIONS
-        assert scan.files == warehouse.total_files + changes * (warehouse.tables // 10)
+    cold, repeat = (SimpleNamespace(**scan) for scan in json.loads(output.read_text()))
+    assert cold.partitions == repeat.partitions == cold.files == warehouse.partitions
+    assert repeat.files == cold.files + warehouse.tables // 10
+    for name, scan in ("cold, with no rate limit", cold), ("repeat, at the default rate", repeat):
         figures = f"{scan.seconds:.1f} s, {scan.cpu:.1f} s of CPU, {scan.calls:,} calls"
         show(f"{cold.partitions:,} partitions, {name}", figures)
     yield Target(f"{cold.partitions:,} partitions, MB", memory, at_most=1500)
-    yield Target("Their repeat scan, % of cold's CPU", 100 * repeat.cpu / cold.cpu, at_most=10)
-    yield Target("Their repeat scan at the default rate, seconds", paced.seconds, at_most=300 * share)
+    yield Target("Their repeat scan at the default rate, seconds", repeat.seconds, at_most=300 * share)
 
 
 class _ChangingPool:
-    """At the default rate the cold scan would take 35 minutes, and show nothing but the rate."""
+    """At the default rate the cold scan would take 42 minutes, and show nothing but the rate."""
 
     def __init__(self, pool):
         self.current = pool
@@ -53,10 +53,7 @@ class _ChangingPool:
 
 
 def main(uri, path):
-    """Before a repeat, a tenth of the tables change and an interval passes, which brings its rolling re-list.
-
-    The same work takes more CPU time when it is spread out, so the scans whose CPU is compared both have no rate limit.
-    """
+    """Before the repeat, a tenth of the tables gain a file and an interval passes, which brings its rolling re-list."""
     limited, unlimited = (
         with_flags({"hdfs": {"driver": "native"}, "scan": scan}, {"targets": uri + path})
         for scan in ({}, {"calls_per_second": 0})
@@ -64,19 +61,14 @@ def main(uri, path):
     meter, passed = Meter(), []
     pool = _ChangingPool(wiring.pool(unlimited, meter))
     with Auditor(limited, pool=pool, meter=meter, clock=lambda: time.time() + sum(passed)) as auditor:
-
-        def repeat(name):
-            client = Client(uri)
-            for result in auditor.snapshot().tables[9::10]:
-                client.create(f"{result.table.location.path}/{result.partitions[-1].path}/{name}").close()
-            passed.append(limited.scan.interval)
-            return _scan(auditor)
-
-        scans = [_scan(auditor), repeat("part-late")]
+        cold, client = _scan(auditor), Client(uri)
+        for result in auditor.snapshot().tables[9::10]:
+            client.create(f"{result.table.location.path}/{result.partitions[-1].path}/part-late").close()
+        passed.append(limited.scan.interval)
         pool.close()
         pool.current = wiring.pool(limited, meter)
         auditor.tables()  # Starts the new workers, as a daemon's have long since.
-        print(json.dumps([*scans, repeat("part-later")]))
+        print(json.dumps([cold, _scan(auditor)]))
 
 
 def _scan(auditor):

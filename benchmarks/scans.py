@@ -1,6 +1,7 @@
 """Scans as the daemon makes them: in a process that has already started."""
 
 import time
+from operator import sub
 from statistics import median
 from typing import NamedTuple
 
@@ -15,61 +16,51 @@ from monitor.model.meter import Meter
 
 class Scan(NamedTuple):
     seconds: float
-    calls: int
+    calls: float
+    # Of the monitor and its workers.
+    cpu: float
     # What the NameNode and the Metastore took of the same cores.
     server_cpu: float
 
     def __str__(self):
-        return f"{self.seconds:.2f} s, {self.calls:,} NameNode calls, {self.server_cpu:.2f} s of the servers' CPU"
-
-
-def cold_and_repeat(hdfs, warehouse, **flags):
-    """Before each repeat one interval passes, so the rolling re-list takes its share, and 1% of partitions change."""
-    settings = _settings(**flags)
-    colds, repeats, passed = [], [], []
-    for _ in range(RUNS):
-        with Auditor(settings, clock=lambda: time.time() + sum(passed)) as auditor:
-            colds.append(_scan(auditor))
-            passed.append(settings.scan.interval)
-            added = [f"{path}/part-late" for path in warehouse.partition_paths[99::100]]
-            for path in added:
-                hdfs.write(path)
-            repeats.append(_scan(auditor))
-            assert _files(auditor) == warehouse.total_files + len(added)
-        for path in added:
-            hdfs.client.delete(path)
-        passed.clear()
-    return sorted(colds)[RUNS // 2], sorted(repeats)[RUNS // 2]
+        cpu = f"{self.cpu:.3f} s of CPU, and {self.server_cpu:.3f} s of the servers'"
+        return f"{self.seconds:.2f} s, {self.calls:,.0f} NameNode calls, {cpu}"
 
 
 def cold_seconds(hdfs, warehouse):
     """With the workers already running, since their start would flatter the smaller of two warehouses."""
-    settings = _settings(targets=hdfs.uri + warehouse.path)
+    settings = unlimited(targets=hdfs.uri + warehouse.path)
     pool = wiring.pool(settings, Meter())
     try:
         seconds = []
         for _ in range(RUNS + 1):
             auditor = Auditor(settings, pool=pool)
-            seconds.append(_scan(auditor).seconds)
+            seconds.append(measured_scan(auditor).seconds)
             assert _files(auditor) == warehouse.total_files
         return median(seconds[1:])
     finally:
         pool.close()
 
 
-def _settings(**flags):
-    return with_flags({"hdfs": {"driver": "native"}, "scan": {"calls_per_second": 0}}, flags)
+def unlimited(defaults=None, **flags):
+    config = {"hdfs": {"driver": "native"}, "scan": {"calls_per_second": 0}, "defaults": defaults or {}}
+    return with_flags(config, flags)
 
 
-def _scan(auditor):
-    calls, cpu, started = namenode_calls(auditor), _server_cpu(), time.monotonic()
+def measured_scan(auditor):
+    children = psutil.Process().children()
+    servers = [each for each in children if each.name() == "java"]
+    workers = [each for each in children if each not in servers]
+    before = namenode_calls(auditor), _cpu(workers), _cpu(servers)
+    started, own_cpu = time.monotonic(), time.process_time()
     auditor.scan()
-    return Scan(time.monotonic() - started, namenode_calls(auditor) - calls, _server_cpu() - cpu)
+    seconds, own_cpu = time.monotonic() - started, time.process_time() - own_cpu
+    calls, worker_cpu, server_cpu = map(sub, (namenode_calls(auditor), _cpu(workers), _cpu(servers)), before)
+    return Scan(seconds, calls, own_cpu + worker_cpu, server_cpu)
 
 
-def _server_cpu():
-    servers = [each for each in psutil.Process().children() if each.name() == "java"]
-    return sum(times.user + times.system for times in (each.cpu_times() for each in servers))
+def _cpu(processes):
+    return sum(times.user + times.system for times in (each.cpu_times() for each in processes))
 
 
 def namenode_calls(auditor):

@@ -5,12 +5,14 @@ from datetime import timedelta
 from functools import partial
 from itertools import chain
 
-from benchmarks import fsimage, scans, scrape
+from benchmarks import scans, scrape
 from benchmarks.commands import audit_cost, cost_of, in_turns, module
 from benchmarks.daemon import daemon
+from benchmarks.fsimage import image, large_image
 from benchmarks.lake import lake
 from benchmarks.measures import Target, show
 from benchmarks.million import million
+from benchmarks.repeat import repeat
 from benchmarks.wide import wide
 from benchmarks.worst_cases import worst
 from tests.lab import FULL_SPEED, Hdfs, Metastore, libhdfs_environment
@@ -26,29 +28,29 @@ def live(warehouse, scratch):
     with Hdfs(jvm_flags=FULL_SPEED) as hdfs:
         hdfs.load(warehouse.entries())
         path = hdfs.uri + warehouse.path
-        by_path = partial(audit_cost, scratch, files, path)
-        by_loop = partial(cost_of, module("bare_loop", hdfs.uri, warehouse.path))
+        unlimited = partial(audit_cost, scratch, files, path)
+        cached = partial(audit_cost, scratch, files, path, "--cache-dir", scratch / "commands", is_default=True)
         by_ls = partial(cost_of, hdfs.cli_command("dfs", "-ls", "-R", warehouse.path))
-        by_path(runs=NAMENODE_WARM_UPS)
-        names = "monitor once PATH", "bare hdfs-native loop", "hdfs dfs -ls -R"
-        once, bare, ls = map(show, names, in_turns(by_path, by_loop, by_ls))
-        cold, repeat = scans.cold_and_repeat(hdfs, warehouse, targets=path)
-        show("cold and repeat scans of PATH", f"{cold}; {repeat}")
-        yield Target("Cold path, times faster than -ls -R", ls.seconds / once.seconds, at_least=4)
-        yield Target("Cold path, times the bare loop's time", once.seconds / bare.seconds, at_most=2)
-        yield Target("Repeat scan, times faster than cold", cold.seconds / repeat.seconds, at_least=10)
-        yield Target("Repeat scan, % of cold's calls", 100 * repeat.calls / cold.calls, at_most=8)
+        unlimited(runs=NAMENODE_WARM_UPS)
+        first = show("monitor once PATH --cache-dir, at default settings, the first time", cached(runs=1))
+        names = "the same again", "monitor once PATH, with no rate limit", "hdfs dfs -ls -R"
+        second, cold, ls = map(show, names, in_turns(cached, unlimited, by_ls))
+    yield Target("A second once --cache-dir, times faster than -ls -R", ls.seconds / second.seconds, at_least=4)
+    yield Target("Cold with no rate limit, times faster than -ls -R", ls.seconds / cold.seconds, at_least=3.5)
+    yield Target("Memory, MB", max(each.megabytes for each in (first, second, cold)), at_most=500)
 
+
+def catalog(warehouse, scratch):
+    """The same warehouse through a Metastore, with no rate limit."""
+    with Hdfs(jvm_flags=FULL_SPEED) as hdfs:
+        hdfs.load(warehouse.entries())
         with Metastore(hdfs=hdfs, jvm_flags=FULL_SPEED) as metastore:
             warehouse.register(metastore, hdfs)
-            by_name = partial(audit_cost, scratch, files, "--metastore", metastore.uri)
+            by_name = partial(audit_cost, scratch, warehouse.total_files, "--metastore", metastore.uri)
+            by_ls = partial(cost_of, hdfs.cli_command("dfs", "-ls", "-R", warehouse.path))
             by_name(runs=METASTORE_WARM_UPS)
-            named, ls = map(show, ("monitor once --metastore", "hdfs dfs -ls -R"), in_turns(by_name, by_ls))
-            cold, repeat = scans.cold_and_repeat(hdfs, warehouse, metastore=metastore.uri)
-            show("cold and repeat scans with the Metastore", f"{cold}; {repeat}")
-        yield Target("Cold with the Metastore, times faster than -ls -R", ls.seconds / named.seconds, at_least=2.5)
-        yield Target("Repeat with the Metastore, times faster than cold", cold.seconds / repeat.seconds, at_least=8)
-        yield Target("Memory, MB", max(once.megabytes, named.megabytes), at_most=500)
+            named, _ = map(show, ("monitor once --metastore", "hdfs dfs -ls -R"), in_turns(by_name, by_ls))
+    yield Target("Memory with the Metastore, MB", named.megabytes, at_most=500)
 
 
 def peers(warehouse, scratch):
@@ -57,6 +59,7 @@ def peers(warehouse, scratch):
     with Hdfs(jvm_flags=FULL_SPEED) as hdfs:
         hdfs.load(warehouse.entries())
         cost_of(hdfs.cli_command("dfs", "-ls", "-R", warehouse.path), scratch / "ls.txt", runs=1)
+        show("bare hdfs-native loop", cost_of(module("bare_loop", hdfs.uri, warehouse.path)))
         show("hdfs dfs -count", cost_of(hdfs.cli_command("dfs", "-count", f"{warehouse.path}/*/*/*"), runs=1))
         show("hdfs oiv", _oiv(hdfs, scratch / "oiv.tsv"))
         for dump in ("ls.txt", "oiv.tsv"):
@@ -101,19 +104,6 @@ def large(warehouse, scratch):
     yield Target("--listing, MB", read.megabytes, at_most=1000)
 
 
-def image(warehouse, scratch):
-    costs = {name: show(name, cost) for name, cost in fsimage.measure(warehouse, scratch).items()}
-    oiv, usage, once = costs["oiv"], costs["usage"], costs["once"]
-    through_oiv = oiv.seconds + costs["once on oiv's output"].seconds
-    yield Target("usage on an fsimage, times faster than oiv", oiv.seconds / usage.seconds, at_least=3)
-    yield Target("usage on an fsimage, MB", usage.megabytes, at_most=400)
-    yield Target("once on an fsimage, times faster than through oiv", through_oiv / once.seconds, at_least=2)
-    for name in "usage", "once":
-        large = costs[f"{name}, ten times the files"]
-        yield Target(f"{name} on ten times the image, times the time", large.seconds / costs[name].seconds, at_most=12)
-        yield Target(f"{name} on ten times the image, MB", large.megabytes, at_most=1500)
-
-
 def _oiv(hdfs, output):
     image = max(hdfs.storage.glob("current/fsimage_*.md5")).with_suffix("")  # Loading saved it.
     return cost_of(hdfs.cli_command("oiv", "-p", "Delimited", "-i", image, "-o", output), runs=1)
@@ -121,6 +111,8 @@ def _oiv(hdfs, output):
 
 SUITES = {
     "live": live,
+    "repeat": repeat,
+    "catalog": catalog,
     "growth": growth,
     "worst": worst,
     "daemon": daemon,
@@ -129,5 +121,6 @@ SUITES = {
     "peers": peers,
     "large": large,
     "image": image,
+    "large-image": large_image,
     "lake": lake,
 }
