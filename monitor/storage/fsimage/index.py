@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import compress, starmap
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,7 +25,17 @@ from monitor.storage.places import resolver
 from monitor.storage.viewfs import ViewStorage
 
 REMEMBERED_DIRECTORIES = 4096
-_ACCESS = ("is_directory", "owner", "group", "mode", "has_acl", "replicas")
+# These fields lie side by side in an inode, so they can be compared and looked up as one run of bytes.
+_ACCESS = np.dtype([(name, INODE[name]) for name in ("owner", "group", "mode", "has_acl", "replicas", "is_directory")])
+_ACCESS_BYTES = _ACCESS.itemsize
+_PACKED_ACCESS = np.dtype(
+    {
+        "names": ["access"],
+        "formats": [f"V{_ACCESS_BYTES}"],
+        "offsets": [dict(INODE.fields or {})["owner"][1]],
+        "itemsize": INODE.itemsize,
+    }
+)
 
 
 class Index(NamedTuple):
@@ -112,9 +122,9 @@ class ImageStorage:
     def _listing(self, rows: np.ndarray) -> Listing:
         inodes = self.inodes.take(rows)
         names, sizes, times = self.names(rows), inodes["size"].tolist(), (inodes["modified"] / 1000).tolist()
+        access = self._access_in(inodes)
         is_directory = inodes["is_directory"].tolist()
-        access = list(starmap(self._access, zip(*(inodes[column].tolist() for column in _ACCESS), strict=True)))
-        if not any(is_directory):
+        if True not in is_directory:
             return Listing(names, sizes, times, [], access)
         is_file = [not each for each in is_directory]
         directories = list(compress(zip(names, times, strict=True), is_directory))
@@ -127,7 +137,15 @@ class ImageStorage:
             dict(compress(zip(names, access, strict=True), is_directory)),
         )
 
-    def _access_of(self, is_directory: bool, owner: int, group: int, mode: int, has_acl: bool, replicas: int) -> Access:
+    def _access_in(self, inodes: np.ndarray) -> Sequence[Access]:
+        """Most directories' children are all alike, which their bytes show at once."""
+        packed = inodes.view(_PACKED_ACCESS)["access"].tobytes()
+        if len(inodes) and packed == packed[:_ACCESS_BYTES] * len(inodes):
+            return [self._access(packed[:_ACCESS_BYTES])] * len(inodes)
+        return [self._access(packed[at : at + _ACCESS_BYTES]) for at in range(0, len(packed), _ACCESS_BYTES)]
+
+    def _access_of(self, packed: bytes) -> Access:
+        owner, group, mode, has_acl, replicas, is_directory = np.frombuffer(packed, _ACCESS)[0].item()
         return Access(is_directory, self._owners.get(owner, ""), self._groups.get(group, ""), mode, has_acl, replicas)
 
 

@@ -1,6 +1,8 @@
 """The sections that describe files and directories. Field numbers are those of Hadoop's fsimage.proto."""
 
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +21,8 @@ _NO_LIMIT = np.iinfo(np.int64).max
 _LATEST_TIME = 250_000_000_000_000
 # By id: data units and parity units.
 _BUILT_IN_POLICIES = {1: (6, 3), 2: (3, 2), 3: (6, 3), 4: (2, 1), 5: (10, 4)}
+# Cutting records is a quarter of the work and holds the GIL, so more threads than this gain little.
+DECODERS = 2
 
 INODE = np.dtype(
     [
@@ -70,14 +74,20 @@ class Striping(NamedTuple):
 
 
 def read_inodes(sections: Sections) -> Iterator[Batch]:
+    """NumPy lets go of the GIL, so batches are decoded side by side while the next ones are cut into records."""
     policies = _policies(sections)
     promised, seen = None, 0
-    for records in sections.batches("INODE"):
-        if promised is None:
-            promised = int(records.part(slice(1)).fields(2)[0].numbers()[0])
-            records = records.part(slice(1, None))
-        seen += len(records.starts)
-        yield _batch(records, policies)
+    decoding: deque[Future[Batch]] = deque()
+    with ThreadPoolExecutor(DECODERS, thread_name_prefix="decoder") as threads:
+        for records in sections.batches("INODE"):
+            if promised is None:
+                promised = int(records.part(slice(1)).fields(2)[0].numbers()[0])
+                records = records.part(slice(1, None))
+            seen += len(records.starts)
+            decoding.append(threads.submit(_batch, records, policies))
+            if len(decoding) > DECODERS:
+                yield decoding.popleft().result()
+        yield from (batch.result() for batch in decoding)
     if seen != promised or not seen:
         raise DamagedError(f"it holds {seen:,} inodes and promises {promised or 0:,}")
 
