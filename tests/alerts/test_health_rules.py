@@ -178,6 +178,27 @@ def test_an_alert_keeps_its_identity_when_its_partition_and_the_first_table_of_i
     expect_stall(timeline, {minute: [STALLED[0] | {"incident": "ods.source/1"}] for minute in range(40)})
 
 
+@pytest.mark.parametrize(
+    ("particulars", "opening"),
+    [
+        ({"lack": "late", "since": "08:01 CST"}, "Partition: dt=1. Late by 4m, since 08:01 CST."),
+        (
+            {"lack": "lost", "since": "08:01 CST", "amount": "3 GiB"},
+            "Partition: dt=1. Found: 3 GiB. The first sign was at 08:01 CST.",
+        ),
+        ({"lack": "missing"}, "Partition: dt=1. The first sign was at 1970-01-01 00:01:00 +0000 UTC."),
+    ],
+)
+def test_it_gives_the_partition_the_delay_or_amount_and_the_local_time(tmp_path, particulars, opening):
+    timeline, finding = Timeline(tmp_path, 5), STALL | {"severity": "critical"}
+    process(timeline, "a", 0, 6, read_at=0, stalled=(0, 6))
+    timeline.table("finding_start_timestamp_seconds", 60, **finding)
+    timeline.table("finding_info", 1, **finding, **particulars, partition="dt=1")
+    _, advice = HEALTH["stuck-inprogress", "critical"]["annotations"]["description"].split("First step:")
+    advice = advice.replace("{{ $labels.database }}.{{ $labels.table }}", "ods.orders")
+    expect_stall(timeline, {5: STALLED}, texts={"description": f"{opening} First step:{advice}"})
+
+
 def test_a_table_needs_no_team(tmp_path):
     timeline = Timeline(tmp_path, 1)
     timeline.table("info", 1)

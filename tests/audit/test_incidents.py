@@ -4,7 +4,9 @@ from random import Random
 
 import pytest
 
+from monitor.audit.baseline_losses import with_losses
 from monitor.audit.incidents.grouping import incidents_of
+from monitor.audit.saved_report import SavedReport
 from monitor.audit.waiting import priority_advice
 from tests.report.sample import as_json, as_text
 from tests.support.chains import add_chain, add_chains
@@ -129,6 +131,20 @@ def test_tables_that_a_view_joins_may_share_a_cause(warehouse):
     assert groups(warehouse) == ["a", "b"]
     view(warehouse, "dwd.both", "select * from ods.a join crm.b using (id)")
     assert (groups(warehouse), evidence(warehouse)) == (["ab"], [("shared_view", True)])
+
+
+@pytest.mark.parametrize(("emptied", "expected"), [("ab", ["a", "b"]), ("abc", ["abc"])])
+def test_many_tables_that_are_lost_at_once_page_as_one_even_at_low_priority(warehouse, emptied, expected):
+    warehouse.configure(defaults={"priority": "low"})
+    tables = {name: nightly(warehouse, f"db_{name}.{name}", missed=0) for name in "abcd"}
+    saved = SavedReport.model_validate(as_json(warehouse.audit()))
+    for name in emptied:
+        for partition in list(tables[name].registered):
+            tables[name].remove(partition)
+        tables[name].registered.clear()
+    incidents = incidents_of(with_losses(warehouse.audit(NOON + HOUR), saved, warehouse.settings))
+    assert ["".join(fault.name[-1] for fault in each.faults) for each in incidents] == expected
+    assert {(each.severity, each.first.lack) for each in incidents} == {("critical", "lost")}
 
 
 def test_tables_of_one_job_are_one_incident(warehouse):

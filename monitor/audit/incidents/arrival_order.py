@@ -29,7 +29,7 @@ COMPARED_LOADS, FEWEST_LOADS = 40, 6
 IN_ORDER = 0.85
 NEXT_STEP, LONGEST_WAIT = 1.5 * HOUR, 8 * HOUR
 # Student's t of the rank correlation. A long wait needs more, since many more tables could be its cause.
-SUGGESTIVE, CONVINCING = 2.4, 5.0
+SUGGESTIVE, CONVINCING = 2.1, 5.0
 # Jobs on a timetable show no wait. Only a long row of them, with no pause in it, is beyond coincidence.
 SHORTEST_PROCESSION = 4
 # These bound the work in an outage of the whole warehouse, which other evidence explains better.

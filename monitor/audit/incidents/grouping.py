@@ -73,7 +73,8 @@ def incidents_of(snapshot: Snapshot) -> list[Incident]:
         forest.join(shared.by_view)
         forest.join(shared.by_owner)
         forest.join(shared.by_location)
-        forest.add(arrival_order.by_procession(forest.lone()))
+        # A longer chain has its explanation already. A link between two tables may be chance.
+        forest.add(arrival_order.by_procession([each.first for each in forest.incidents() if len(each.faults) <= 2]))
     return sorted(forest.incidents(), key=_urgency, reverse=True)
 
 
@@ -98,10 +99,6 @@ class _Forest:
     def join(self, find_links: Callable[[Sequence[Fault]], Iterable[Link]]) -> None:
         """Only among faults that follow no other, since what follows from one fault is no further coincidence."""
         self.add(find_links([fault for fault in self._faults if fault not in self._links]))
-
-    def lone(self) -> list[Fault]:
-        leaders = {link.leader for link in self._links.values()}
-        return [fault for fault in self._faults if fault not in self._links and fault not in leaders]
 
     def incidents(self) -> list[Incident]:
         members = {fault: [fault] for fault in self._faults if fault not in self._links}

@@ -21,7 +21,7 @@ def with_incident(expression: str, key: str, alert: str, findings: str) -> str:
 
 def particulars(severity: str, otherwise: str) -> str:
     """A template for the partition, how late or how short it is, and the time in the table's own zone."""
-    waited = 'printf "floor((time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration'
+    waited = 'printf "floor(vector(time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration'
     return _with_finding(
         severity,
         "{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}"
