@@ -237,7 +237,7 @@ class Auditor:
         try:
             result = None if self.closed else self._result(table, self._results.get(name), focus)
             if result and self._remembering and not self.closed:
-                result = self._remembering.with_history(result, self._now())
+                result = self._remembering.with_history(result, self._scanners.get(name), self._now())
             with self._lock:
                 last = self._results.get(name)
                 if not last or gone.has_left_the_catalog(last):

@@ -10,6 +10,7 @@ from monitor.catalog.inventory import Inventory
 from monitor.config.settings import Settings
 from monitor.history.chronicle import Chronicle, Departed
 from monitor.model.facts import TableFacts
+from monitor.scan.scanner import TableScanner
 
 
 class Remembering:
@@ -22,11 +23,15 @@ class Remembering:
         departed = self._chronicle.departed(inventory, now)
         self.departed = {each.table.full_name: self._result_of(each, now) for each in departed}
 
-    def with_history(self, result: TableResult, now: float) -> TableResult:
+    def with_history(self, result: TableResult, scanner: TableScanner | None, now: float) -> TableResult:
         if result.status == "skipped":
             return result
         view = None if result.status == "failed" else result.view
+        was_suspected = self._chronicle.suspects_loss(result.name)
         findings = self._chronicle.findings_of(result.table, view, result.findings, now)
+        # The next scan may report it, and the data may only have moved into a period that rests.
+        if scanner and not was_suspected and self._chronicle.suspects_loss(result.name):
+            scanner.doubt_all()
         if findings == result.findings:
             return result
         return replace(result, findings=silenced(findings, result.name, result.view, self._settings, now))

@@ -85,6 +85,11 @@ class Chronicle:
         of_losses = self._recovery.findings(table, view, recent.losses, zone, now) if recent.losses else []
         return self._with_episodes(name, [*of_losses, *recent.of_columns, *own], recent, zone, now)
 
+    def suspects_loss(self, name: str) -> bool:
+        """Whether something has gone that a later scan may report."""
+        record = self._file.records.get(name)
+        return bool(record and record.missing_since)
+
     def departed(self, inventory: Inventory, now: float) -> list[Departed]:
         """Look into each remembered table that the inventory lacks."""
         listed = {table.full_name for table in inventory.tables}

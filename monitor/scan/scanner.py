@@ -53,6 +53,11 @@ class TableScanner:
         doubting = self.memory and self.memory.doubting(places, self._listed)
         return self._visit(doubting, now, focus) if doubting else None
 
+    def doubt_all(self) -> None:
+        """Have the next scan read the whole table afresh."""
+        if doubting := self.memory and self.memory.doubting(None, listed=()):
+            self._keep(doubting)
+
     def conclude(self, alarms: Alarms) -> None:
         """End the scan. These need not be confirmed again while they last."""
         self._listed = set()

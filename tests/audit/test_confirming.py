@@ -2,6 +2,7 @@
 
 import pytest
 
+from monitor.history.file import HistoryFile
 from tests.audit.test_command_store import append, command
 from tests.scan.test_resting import INTERVAL, cold, listed, regional_table
 from tests.support.warehouse import DAY, HOUR, MIB, NOON, Warehouse, day, nightly_table
@@ -78,3 +79,16 @@ def test_a_plan_reads_afresh_every_table_that_has_a_finding(warehouse, tmp_path)
     [after, _], _ = command(unwell, tmp_path, trust="healthy")
     assert after.totals.size == before.totals.size + MIB
     assert not [path for _, path in unwell.storage.calls if "well/" in path]
+
+
+def test_files_that_move_into_a_resting_period_do_not_look_like_a_loss(warehouse, tmp_path):
+    table, source, target = regional_table(warehouse), f"{day(2)}/region=eu", f"{day(20)}/region=mars"
+    table.mkdir(target, NOON - 19 * DAY)
+    warehouse.auditor = warehouse.new_auditor(history=HistoryFile(tmp_path, warehouse.settings))
+    size = table.audit().totals.size
+    for name in list(table.storage.find(table.path(source)).children):
+        table.rename(f"{source}/{name}", f"{target}/{name}")
+    assert table.audit(NOON + 1).totals.size < size
+    result = table.audit(NOON + 2)
+    assert result.totals.size == size
+    assert "periods-removed" not in [each.reason for each in result.findings]
