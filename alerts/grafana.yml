@@ -466,7 +466,7 @@ groups:
       severity: critical
       route: page
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lost-commit" }}has older partitions that queries cannot see{{ else }}has new partitions that queries cannot see{{ end }}.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lost-commit" }}has older partitions that queries cannot see{{ else if eq $labels.reason "wrong-location" }}has a partition registered at another''s directory{{ else }}has new partitions that queries cannot see{{ end }}.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Find out why the job did not register the partitions. Registering them by hand can hide a stall. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/unregistered-partition
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
@@ -524,7 +524,7 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lost-commit" }}has older partitions that queries cannot see{{ else if eq $labels.reason "duplicate" }}has older partitions that queries cannot see{{ else }}has new partitions that queries cannot see{{ end }}.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lost-commit" }}has older partitions that queries cannot see{{ else if eq $labels.reason "duplicate" }}has older partitions that queries cannot see{{ else if eq $labels.reason "wrong-location" }}has a partition registered at another''s directory{{ else }}has new partitions that queries cannot see{{ end }}.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Find out why the job did not register the partitions. Registering them by hand can hide a stall. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/unregistered-partition
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
@@ -876,6 +876,412 @@ groups:
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Check whether a writer still has the file open, before you move or delete it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/zero-byte-file
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-5ca15abf
+    title: WarehouseFileFormat (critical)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="file-format", severity="critical"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="file-format", severity="critical"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="file-format", severity="critical"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="file-format", severity="critical"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} has files of another format.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Find the job that wrote the files, and correct it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/file-format
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-a8e88e87
+    title: WarehouseFileFormat (warning)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="file-format", severity="warning"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="file-format", severity="warning"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="file-format", severity="warning"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="file-format", severity="warning"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "wrong-buckets" }}has files that its buckets cannot explain{{ else }}has files of another format{{ end }}.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Find the job that wrote the files, and correct it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/file-format
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-4e3fee44
+    title: WarehousePermissions (critical)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="permissions", severity="critical"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="permissions", severity="critical"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="permissions", severity="critical"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="permissions", severity="critical"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} has a partition that its readers may not open.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Find which user and umask the job ran with. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/permissions
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-81b525de
+    title: WarehousePermissions (warning)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="permissions", severity="warning"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="permissions", severity="warning"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="permissions", severity="warning"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="permissions", severity="warning"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} has a partition that its readers may not open.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Find which user and umask the job ran with. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/permissions
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-b35ec12d
+    title: WarehouseMisplacedData (critical)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="misplaced-data", severity="critical"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="misplaced-data", severity="critical"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="misplaced-data", severity="critical"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="misplaced-data", severity="critical"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} has data files where queries do not look.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Correct the job''s output path or date pattern. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/misplaced-data
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-826336c4
+    title: WarehouseMisplacedData (warning)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="misplaced-data", severity="warning"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="misplaced-data", severity="warning"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="misplaced-data", severity="warning"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="misplaced-data", severity="warning"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} has data files where queries do not look.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Correct the job''s output path or date pattern. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/misplaced-data
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-d99a1714
+    title: WarehouseSinkLog (warning)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="sink-log", severity="warning"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="sink-log", severity="warning"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="sink-log", severity="warning"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="sink-log", severity="warning"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} has a gap in its stream''s log.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Ask whether the log was deleted, or the stream got a new directory and kept its checkpoint. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/sink-log
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - uid: warehouse-80f1b616
     title: WarehouseDuplicateFiles (warning)
     condition: C
@@ -988,7 +1394,7 @@ groups:
       severity: critical
       route: page
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} names a file that does not exist.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} names a file that is lost.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Stop whatever deletes files under the table, and then look for the file in .Trash. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/lake-missing-file
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
@@ -1049,6 +1455,64 @@ groups:
       summary: '{{ $labels.database }}.{{ $labels.table }} may name a lost file.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Stop whatever deletes files under the table, and then look for the file in .Trash. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/lake-missing-file
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-57788bc4
+    title: WarehouseLakeDamage (warning)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="lake-damage", severity="warning"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-damage", severity="warning"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="lake-damage", severity="warning"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="lake-damage", severity="warning"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "empty-hint" }}has an empty checkpoint hint{{ else }}lists a data file twice{{ end }}.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Find the commit that was retried or cut short. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/lake-damage
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - uid: warehouse-1936c955
     title: WarehouseDefaultPartition (critical)
@@ -2035,6 +2499,64 @@ groups:
       summary: '{{ $labels.database }}.{{ $labels.table }} has partition times that disagree with the clock.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Compare the time zone of the job with the one that the monitor uses for the table. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/timezone-skew
+      table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - uid: warehouse-7b3ed2ba
+    title: WarehouseReplication (warning)
+    condition: C
+    data:
+    - refId: A
+      datasourceUid: prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: A
+        expr: |-
+          (
+            min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="replication", severity="warning"})
+            or group by (job, database, table, check, reason) (warehouse_table_findings{check="replication", severity="warning"})
+            or group by (job, database, table, check, reason) (last_over_time(warehouse_table_findings{check="replication", severity="warning"}[15m]))
+            unless on (job, database, table) warehouse_table_scan_success == 1
+            unless on (job, database, table, check, reason) (max by (job, database, table, check, reason) (max_over_time(timestamp(warehouse_table_findings{check="replication", severity="warning"})[15m:1m]))
+              < on (job, database, table) group_left () max by (job, database, table) (max_over_time((timestamp(warehouse_table_scan_success) and warehouse_table_scan_success == 1)[15m:1m])))
+          )
+          * on (job, database, table) group_left (team)
+          topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+        instant: true
+        range: false
+    - refId: B
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: B
+        type: math
+        expression: is_number($A) || is_nan($A) || is_inf($A)
+    - refId: C
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: C
+        type: threshold
+        expression: B
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    noDataState: OK
+    execErrState: Error
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} has new files with a single replica.'
+      description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Look for dfs.replication=1 in the job''s configuration. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://127.0.0.1:10880/runbooks/replication
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - uid: warehouse-c79b7d68
     title: WarehouseSinkConfig (warning)

@@ -439,7 +439,7 @@ groups:
       severity: critical
       route: page
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lost-commit" }}has older partitions that queries cannot see{{ else }}has new partitions that queries cannot see{{ end }}.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lost-commit" }}has older partitions that queries cannot see{{ else if eq $labels.reason "wrong-location" }}has a partition registered at another''s directory{{ else }}has new partitions that queries cannot see{{ end }}.'
       description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor(vector(time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find out why the job did not register the partitions. Registering them by hand can hide a stall. For the cause, open the table''s page or run: monitor explain
         {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/unregistered-partition
@@ -497,7 +497,7 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lost-commit" }}has older partitions that queries cannot see{{ else if eq $labels.reason "duplicate" }}has older partitions that queries cannot see{{ else }}has new partitions that queries cannot see{{ end }}.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "lost-commit" }}has older partitions that queries cannot see{{ else if eq $labels.reason "duplicate" }}has older partitions that queries cannot see{{ else if eq $labels.reason "wrong-location" }}has a partition registered at another''s directory{{ else }}has new partitions that queries cannot see{{ end }}.'
       description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor(vector(time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find out why the job did not register the partitions. Registering them by hand can hide a stall. For the cause, open the table''s page or run: monitor explain
         {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/unregistered-partition
@@ -811,6 +811,266 @@ groups:
         }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/zero-byte-file
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehouseFileFormat
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="file-format", severity="critical"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseFileFormat", severity="critical"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="file-format", severity="critical"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="file-format", severity="critical"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFileFormat", severity="critical"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="file-format", severity="critical"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFileFormat", severity="critical"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="file-format", severity="critical"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} has files of another format.'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor(vector(time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find the job that wrote the files, and correct it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/file-format
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehouseFileFormat
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="file-format", severity="warning"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseFileFormat", severity="warning"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="file-format", severity="warning"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="file-format", severity="warning"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFileFormat", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="file-format", severity="warning"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseFileFormat", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="file-format", severity="warning"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "wrong-buckets" }}has files that its buckets cannot explain{{ else }}has files of another format{{ end }}.'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor(vector(time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find the job that wrote the files, and correct it. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/file-format
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehousePermissions
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="permissions", severity="critical"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePermissions", severity="critical"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="permissions", severity="critical"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="permissions", severity="critical"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePermissions", severity="critical"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="permissions", severity="critical"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePermissions", severity="critical"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="permissions", severity="critical"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} has a partition that its readers may not open.'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor(vector(time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find which user and umask the job ran with. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/permissions
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehousePermissions
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="permissions", severity="warning"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehousePermissions", severity="warning"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="permissions", severity="warning"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="permissions", severity="warning"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePermissions", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="permissions", severity="warning"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehousePermissions", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="permissions", severity="warning"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} has a partition that its readers may not open.'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor(vector(time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find which user and umask the job ran with. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/permissions
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehouseMisplacedData
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="misplaced-data", severity="critical"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMisplacedData", severity="critical"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="misplaced-data", severity="critical"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="misplaced-data", severity="critical"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMisplacedData", severity="critical"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="misplaced-data", severity="critical"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMisplacedData", severity="critical"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="misplaced-data", severity="critical"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 0s
+    labels:
+      severity: critical
+      route: page
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} has data files where queries do not look.'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor(vector(time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Correct the job''s output path or date pattern. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/misplaced-data
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehouseMisplacedData
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="misplaced-data", severity="warning"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseMisplacedData", severity="warning"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="misplaced-data", severity="warning"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="misplaced-data", severity="warning"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMisplacedData", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="misplaced-data", severity="warning"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseMisplacedData", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="misplaced-data", severity="warning"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} has data files where queries do not look.'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor(vector(time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Correct the job''s output path or date pattern. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/misplaced-data
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehouseSinkLog
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="sink-log", severity="warning"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseSinkLog", severity="warning"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="sink-log", severity="warning"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="sink-log", severity="warning"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSinkLog", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="sink-log", severity="warning"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseSinkLog", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="sink-log", severity="warning"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} has a gap in its stream''s log.'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor(vector(time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Ask whether the log was deleted, or the stream got a new directory and kept its checkpoint. For the cause, open the table''s page or run: monitor explain {{ $labels.database
+        }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/sink-log
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseDuplicateFiles
     expr: |-
       (
@@ -900,7 +1160,7 @@ groups:
       severity: critical
       route: page
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} names a file that does not exist.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} names a file that is lost.'
       description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "critical" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor(vector(time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Stop whatever deletes files under the table, and then look for the file in .Trash. For the cause, open the table''s page or run: monitor explain {{ $labels.database
         }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/lake-missing-file
@@ -964,6 +1224,43 @@ groups:
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/lake-missing-file
       incident_summary: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.summary }}{{ end }}{{ end }}'
       incident_first: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with printf "warehouse_incident_info{job=%q,incident=%q}" $labels.job .Labels.incident | query }}{{ (first .).Labels.first }}{{ end }}{{ end }}'
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehouseLakeDamage
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="lake-damage", severity="warning"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseLakeDamage", severity="warning"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-damage", severity="warning"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="lake-damage", severity="warning"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeDamage", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-damage", severity="warning"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseLakeDamage", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="lake-damage", severity="warning"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "empty-hint" }}has an empty checkpoint hint{{ else }}lists a data file twice{{ end }}.'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor(vector(time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Find the commit that was retried or cut short. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/lake-damage
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseDefaultPartition
     expr: |-
@@ -1888,6 +2185,43 @@ groups:
       description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor(vector(time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Compare the time zone of the job with the one that the monitor uses for the table. For the cause, open the table''s page or run: monitor explain {{ $labels.database
         }}.{{ $labels.table }}'
       runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/timezone-skew
+      table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
+  - alert: WarehouseReplication
+    expr: |-
+      (
+        min by (job, database, table, check, reason) (warehouse_table_finding_start_timestamp_seconds{check="replication", severity="warning"})
+        or min by (job, database, table, check, reason) (ALERTS_FOR_STATE{alertname="WarehouseReplication", severity="warning"})
+          and group by (job, database, table, check, reason) (warehouse_table_findings{check="replication", severity="warning"})
+        or floor(time() * group by (job, database, table, check, reason) (warehouse_table_findings{check="replication", severity="warning"}))
+      )
+      * on (job, database, table) group_left (team)
+      topk by (job, database, table) (1, warehouse_table_info or on (job, database, table) last_over_time(warehouse_table_info[15m]))
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseReplication", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="replication", severity="warning"}[15m]))
+        )
+        and on (job, database, table) last_over_time(warehouse_table_info[15m])
+      )
+      or on (job, database, table, check, reason)
+      (
+        max by (job, database, table, check, reason, team, incident) (ALERTS{alertname="WarehouseReplication", severity="warning"})
+        unless on (job, database, table) (
+          warehouse_table_scan_success == 1
+          or on (job, database, table) (warehouse_table_files unless on (job, database, table) last_over_time(warehouse_table_findings{check="replication", severity="warning"}[15m]))
+        )
+        and on (job) last_over_time(ALERTS{alertname=~"Warehouse(MonitorDown|ShardMissing|MetastoreDown|MonitorBlind)"}[15m])
+      )
+    for: 30m
+    labels:
+      severity: warning
+      route: ticket
+    annotations:
+      summary: '{{ $labels.database }}.{{ $labels.table }} has new files with a single replica.'
+      description: '{{ range printf "topk(1, warehouse_table_finding_info{job=%q,database=%q,table=%q,check=%q,reason=%q,severity=%q})" $labels.job $labels.database $labels.table $labels.check $labels.reason "warning" | query }}{{ with .Labels.partition }}Partition: {{ . }}. {{ end }}{{ with .Labels.amount }}Found: {{ . }}. {{ end }}{{ if and .Labels.since (eq .Labels.lack "late") }}Late by {{ printf "floor(vector(time() - %f) / 60) * 60" $value | query | first | value | humanizeDuration | reReplaceAll " 0s$" "" }}, since {{ .Labels.since }}. {{ else if .Labels.since }}The first sign was at {{ .Labels.since }}. {{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}{{ else }}{{ if gt $value 1.0 }}The first sign was at {{ $value | humanizeTimestamp }}. {{ end }}{{ end }}First step: Look for dfs.replication=1 in the job''s configuration. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
+      runbook_url: http://{{ with printf "warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/runbooks/replication
       table_url: '{{ if $labels.table }}http://{{ with printf "warehouse_table_info{job=%[1]q,database=%[2]q,table=%[3]q} or warehouse_monitor_build_info{job=%[1]q} or last_over_time(warehouse_monitor_build_info{job=%[1]q}[1h]) or warehouse_monitor_build_info" $labels.job $labels.database $labels.table | query }}{{ (first .).Labels.instance }}{{ else }}127.0.0.1:10880{{ end }}/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
   - alert: WarehouseSinkConfig
     expr: |-

@@ -1,5 +1,6 @@
 """`--require-ready` and `--require-complete`: whether a downstream job may read the selected partitions."""
 
+from monitor.audit.known import RULEBOOK
 from monitor.audit.selection import lies_under
 from monitor.audit.snapshot import TableResult
 from monitor.judge.habits import readiness
@@ -18,6 +19,11 @@ def obstacles(result: TableResult, prefix: str, complete: bool = False) -> list[
         f"{each.name} is registered, but its directory is missing"
         for each in view.facts.missing
         if lies_under(each.name, prefix)
+    ]
+    found += [
+        f"{each.partition} has the finding {each.check} ({each.reason}): {each.message}"
+        for each in result.findings
+        if RULEBOOK.stops_readers(each)
     ]
     if not result.partitions:
         return found or [f"{prefix} does not exist"]

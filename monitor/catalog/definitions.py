@@ -8,6 +8,7 @@ from monitor.catalog.views import tables_read_by
 from monitor.flink import definition as flink
 from monitor.formats.hive import SYMLINKS
 from monitor.model.codecs import codec_in_properties
+from monitor.model.file_endings import declared_format
 from monitor.model.location import Location
 from monitor.model.records import Definition, TableRecord
 from monitor.model.tables import Table
@@ -33,6 +34,7 @@ def table_from(record: TableRecord, default_filesystem: Location | None) -> Tabl
         columns=record.columns,
         writer_options=definition.writer_options,
         file_format=_file_format(definition.file_description),
+        declared_format=declared_format(definition.file_description),
         codec=codec_in_properties(_file_format(definition.file_description), record),
         buckets=definition.buckets,
         traits=definition.traits,

@@ -26,6 +26,9 @@ class _Storage(_Structure):
         None,
         (2, TType.STRING, "location", "UTF8", None),
         (3, TType.STRING, "inputFormat", "UTF8", None),
+        None,
+        None,
+        (6, TType.I32, "numBuckets", None, None),
     )
 
 

@@ -27,4 +27,5 @@ def table_record(table: Any) -> TableRecord:
 def partition_record(partition: Any) -> PartitionRecord:
     storage = partition.sd
     location, input_format = (storage.location, storage.inputFormat) if storage else (None, None)
-    return PartitionRecord(tuple(partition.values), location or None, input_format or "")
+    buckets = max(storage.numBuckets, 0) if storage and storage.numBuckets is not None else None
+    return PartitionRecord(tuple(partition.values), location or None, input_format or "", buckets)

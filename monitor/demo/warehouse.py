@@ -3,7 +3,7 @@
 from datetime import tzinfo
 from pathlib import Path
 
-from monitor.demo import batches, duplicates, streams, table_formats
+from monitor.demo import batches, duplicates, streams, table_formats, unusable
 from monitor.demo.builder import Site
 from monitor.demo.lake import tables as lake_tables
 from monitor.demo.metastore import MemoryMetastore
@@ -24,7 +24,7 @@ CONFIG = {
 
 def build(root: Path, now: float, zone: tzinfo) -> MemoryMetastore:
     site = Site(root, now, zone)
-    for add_table in (*streams.TABLES, *batches.TABLES, *table_formats.TABLES, *lake_tables.TABLES):
+    for add_table in (*streams.TABLES, *batches.TABLES, *table_formats.TABLES, *lake_tables.TABLES, *unusable.TABLES):
         add_table(site)
     duplicates.double_attempt(site)
     site.date_directories()

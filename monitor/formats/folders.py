@@ -21,6 +21,8 @@ class Role(IntEnum):
     # Data below a partition that readers no longer read.
     SUPERSEDED = auto()
     STAGING = auto()
+    # Where a writer keeps its log of the table's files.
+    LOG = auto()
 
 
 class Rules(NamedTuple):
@@ -33,6 +35,7 @@ class Rules(NamedTuple):
     file_format: str | None
     # What the format read before the walk. It is sent to a worker with every batch of directories.
     state: object = None
+    is_bucketed: bool = False
 
 
 # A subdirectory's name, time, role and access. Every scan sends one from a worker for each partition, and a named tuple
@@ -52,6 +55,10 @@ class Folder(NamedTuple):
     format: str | None = None
     # What it holds can change while the directory's time stays, so it must be listed in every scan.
     may_change: bool = False
+    # In a writer's log, what it lacks.
+    log_gap: str | None = None
+    # Above the partitions, the names of the first few data files.
+    loose_files: tuple[str, ...] = ()
 
 
 def children_of(listing: Listing, roles: Mapping[str, Role]) -> tuple[Child, ...]:

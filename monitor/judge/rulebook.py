@@ -70,6 +70,12 @@ class Rulebook:
     def pages(self, finding: Finding) -> bool:
         return finding.severity == "critical" and not self.is_tidiness(finding)
 
+    def stops_readers(self, finding: Finding) -> bool:
+        """Whether it is critical and no untidiness. Age and priority change a severity, and mend no partition."""
+        severity = finding.judged_severity
+        was_critical = severity == "info" and "critical" in self.reason_of(finding).summaries
+        return (severity == "critical" or was_critical) and not self.is_tidiness(finding)
+
 
 def _merged(added: Sequence[Check], checks: Sequence[Check]) -> Iterator[Check]:
     """Put each added check before the one that it names."""

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from operator import attrgetter
 
-from monitor.model.facts import SIZE_BOUNDS, Contents, Duplicates, File, Pile
+from monitor.model.facts import SIZE_BOUNDS, BucketNames, Contents, Duplicates, File, Pile
+from monitor.model.file_endings import combine_endings
 from monitor.model.text import DAY, MINUTE
 
 SHORTEST_PAUSE = 10 * MINUTE
@@ -89,8 +90,16 @@ def combine(own: Contents, nested: Sequence[Contents]) -> Contents:
         duplicates=_combine_duplicates(part.duplicates for part in parts),
         superseded=combine_piles(part.superseded for part in parts),
         nested=bool(nested),
+        endings=combine_endings(each for part in parts for each in part.endings),
+        bucket_names=_combine_bucket_names([part.bucket_names for part in parts if part.bucket_names]),
         access=tuple(dict.fromkeys(each for part in newest_first for each in part.access)),
     )
+
+
+def _combine_bucket_names(parts: Sequence[BucketNames]) -> BucketNames | None:
+    if not parts:
+        return None
+    return BucketNames(max(part.highest for part in parts), sum(part.unnumbered for part in parts))
 
 
 def merge_spans(spans: Iterable[Span]) -> list[Span]:

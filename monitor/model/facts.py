@@ -79,6 +79,28 @@ class Trace(NamedTuple):
     cadence: float | None = None
 
 
+class Ending(NamedTuple):
+    """The files, other than empty ones, whose names end in one way that states a format, such as `.csv.gz`."""
+
+    text: str
+    files: int
+
+
+class BucketNames(NamedTuple):
+    """What the names of a bucketed table's files say."""
+
+    highest: int
+    unnumbered: int
+
+
+class Declared(NamedTuple):
+    """How the Metastore says that a partition is stored, which can differ from its table."""
+
+    file_format: str | None
+    # None if the Metastore does not say.
+    buckets: int | None
+
+
 class Contents(NamedTuple):
     """The files of a directory or partition, folded to a size that does not depend on their number."""
 
@@ -112,8 +134,12 @@ class Contents(NamedTuple):
     groups: int | None = None
     # What else the table's format knows of it. Only that format looks inside.
     state: object = None
-    # Each owner, mode and replication that its data files have, the newest file's first.
+    # Each owner, mode and replication that its data files and subdirectories have, the newest file's first.
     access: tuple[Access, ...] = ()
+    endings: tuple[Ending, ...] = ()
+    bucket_names: BucketNames | None = None
+    # The data in each subdirectory that no engine makes by design. `example` is its path from the partition.
+    subdirectories: tuple[Pile, ...] = ()
 
     @property
     def units(self) -> int:
@@ -144,10 +170,20 @@ class Partition(NamedTuple):
     # Its name in the Metastore, and the tables there that list it.
     registered_as: str | None = None
     registered_in: tuple[str, ...] = ()
-    # Another partition of the table, such as dt=latest, is registered at the same directory.
-    has_alias: bool = False
+    # The table's other partitions, such as dt=latest, that are registered at the same directory.
+    aliases: tuple[str, ...] = ()
     # Of each directory on the way down from the table's root, its own last. Empty if no listing showed them.
     access: tuple[Access, ...] = ()
+    declared: Declared | None = None
+
+
+class UpperLevel(NamedTuple):
+    """A directory that has both data files and further levels of partitions, or that should have the latter."""
+
+    path: str
+    contents: Contents
+    # Of the first few of those files.
+    names: tuple[str, ...]
 
 
 class Leftover(NamedTuple):
@@ -182,8 +218,9 @@ class Unread(NamedTuple):
     cause: str
     # The configuration says to leave it unread, so it is unknown but no failure.
     accepted: bool = False
-    # As for a partition, if it is one or a level of them.
+    # As for a partition, if it is one or a level of them, and the monitor was denied.
     access: tuple[Access, ...] = ()
+    modified: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -209,3 +246,8 @@ class TableFacts:
     whereabouts: Whereabouts = NOT_ASKED
     # The time and bytes of each earlier load that has been overwritten since, which only history knows. Oldest first.
     overwritten: tuple[tuple[float, int], ...] = ()
+    # What that log lacks.
+    log_gap: str | None = None
+    upper_levels: tuple[UpperLevel, ...] = ()
+    # Of the database's directory and the table's own. They are read only when a partition seems to shut readers out.
+    above: tuple[Access, ...] = ()

@@ -38,6 +38,8 @@ class PartitionRecord(NamedTuple):
     values: tuple[str, ...]
     location: str | None
     input_format: str
+    # None if the Metastore does not say.
+    buckets: int | None = None
 
 
 class Uncommitted(NamedTuple):

@@ -26,6 +26,8 @@ class Table:
     # The options that tell its writer when to roll files and commit partitions.
     writer_options: Mapping[str, str] = field(default_factory=dict)
     file_format: str | None = None
+    # The same, or "text", where its definition says that much.
+    declared_format: str | None = None
     # The compression that its properties ask for.
     codec: str | None = None
     buckets: int = 0

@@ -67,7 +67,7 @@ def script_lines(plan: Plan) -> Iterator[str]:
     yield from _section("Shell: mark what was rewritten, even if the SQL stopped early", [markers] if markers else [])
     in_shell = [step for step in risky if step.shell and not step.overwrites]
     notes = [*comment("Remove the # from each line that you want, then run:"), f"--   {LIFT_SHELL}"]
-    if any(step.destroys for step in in_shell):
+    if any(trash.is_removal(line) for step in in_shell for line in step.shell):
         notes += comment(trash.NOTE)
     blocks = [notes, *map(_shell, in_shell)] if in_shell else []
     yield from _section("Shell, commented out: weigh each risk", blocks)

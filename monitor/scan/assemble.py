@@ -1,14 +1,15 @@
 """Reads partitions, leftovers and blind spots off a walked tree."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from monitor import formats
 from monitor.formats.folders import Folder, Role
 from monitor.formats.reading import Subdirectory
 from monitor.model.contents import combine, combine_piles
 from monitor.model.errors import DeniedError, SkippedError
-from monitor.model.facts import Leftover, Partition, Pile, Unread
+from monitor.model.facts import Leftover, Partition, Pile, Unread, UpperLevel
 from monitor.scan.walk import Node
+from monitor.writers.hive import unexplained_subdirectories
 from monitor.writers.names import stager_of
 
 _OWN_DIRECTORIES = (Role.NESTED, Role.SUPERSEDED)
@@ -35,10 +36,42 @@ def partition_of(node: Node) -> Partition | None:
         return None
     nested = [folder.contents for part in parts for folder in _folders(part)]
     contents = combine(node.folder.contents, nested)
-    if node.folder.format:
+    below = (each.access[-1] for part in parts if part.role is Role.NESTED for each in part.subtree() if each.access)
+    contents = contents._replace(access=tuple(dict.fromkeys([*contents.access, *below])))
+    if not node.folder.format:
+        contents = contents._replace(subdirectories=_unexplained(parts))
+    else:
         subdirectories = [_subdirectory(part) for part in parts if part.folder]
         contents = contents._replace(state=formats.reader(node.folder.format).summarise(subdirectories))
     return Partition(node.path, node.modified, contents, access=node.access)
+
+
+def _unexplained(parts: Sequence[Node]) -> tuple[Pile, ...]:
+    names = set(unexplained_subdirectories([part.location.name for part in parts]))
+    piles = []
+    for part in (each for each in parts if each.location.name in names):
+        # As in dt=1/hr=2/dt=1/hr=2, the files may lie at the end of a chain of directories.
+        path = part.location.name
+        while part.folder and not part.folder.contents.files and len(part.children) == 1:
+            [part] = part.children
+            path += f"/{part.location.name}"
+        written = (folder.contents for folder in _folders(part) if folder.contents.size)
+        piles.append(
+            combine_piles(Pile(each.files, each.size, each.first_write, each.last_write, path) for each in written)
+        )
+    return tuple(filter(None, piles))
+
+
+def upper_levels(nodes: Iterable[Node]) -> Iterator[UpperLevel]:
+    for node in nodes:
+        if node.folder and node.folder.loose_files:
+            yield UpperLevel(node.path, node.folder.contents, node.folder.loose_files)
+        if node.children:
+            yield from upper_levels(node.children)
+
+
+def log_gap(root: Node) -> str | None:
+    return next((node.folder.log_gap for node in root.children if node.folder and node.folder.log_gap), None)
 
 
 def format_shown(nodes: Iterable[Node]) -> str | None:
@@ -68,15 +101,17 @@ def _leftover(node: Node) -> Leftover:
 def unread(nodes: Iterable[Node]) -> Iterator[Unread]:
     for node in nodes:
         if node.error and _blind(node):
-            access = node.access if node.role in (Role.LEVEL, Role.PARTITION) else ()
-            yield Unread(node.path, str(node.error), isinstance(node.error, SkippedError), access)
+            spot = Unread(node.path, str(node.error), accepted=isinstance(node.error, SkippedError))
+            is_closed = isinstance(node.error, DeniedError) and node.role is Role.LEVEL and not spot.accepted
+            yield spot._replace(access=node.access, modified=node.modified) if is_closed else spot
         elif node.children:
             yield from unread(node.children)
 
 
 def _blind(node: Node) -> bool:
-    """Hive makes its staging directories private, which hides no data."""
-    return node.error is not None and not (node.role is Role.STAGING and isinstance(node.error, DeniedError))
+    """Hive makes its staging directories private. Neither they nor a writer's log hide any data."""
+    may_be_private = node.role in (Role.STAGING, Role.LOG)
+    return node.error is not None and not (may_be_private and isinstance(node.error, DeniedError))
 
 
 def _folders(node: Node) -> list[Folder]:

@@ -222,6 +222,7 @@ def _lean(contents: Contents) -> Contents:
     return contents._replace(
         size_counts=_shared(contents.size_counts),
         codec=contents.codec and intern(contents.codec),
+        endings=_shared(contents.endings),
         access=_shared(contents.access),
         first_write=times[contents.first_write],
         marker=contents.marker and times.get(contents.marker, contents.marker),

@@ -63,8 +63,8 @@ class Comparison:
         if not self._missing and self._is_resting(table, now):
             return Registration(self._registry.entries)
         # A repair with SET LOCATION should show at once, where one call can tell.
-        repairable = sorted(each.name for each in self._missing)[:PARTITIONS_PER_CALL]
-        return self._read(table, now, frozenset(repairable))
+        repairable = sorted({each.name for each in self._missing} | self._unregistered & self.entries.keys())
+        return self._read(table, now, frozenset(repairable[:PARTITIONS_PER_CALL]))
 
     def compare(self, table: Table, walked: Walked, registration: Registration) -> tuple[drift.Match, str | None]:
         """The match, and why the Metastore could not be read if it could not."""

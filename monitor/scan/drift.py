@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from monitor.formats.folders import Role
 from monitor.model.blind_spots import BlindSpots
-from monitor.model.facts import Missing, Partition
+from monitor.model.facts import Declared, Missing, Partition
+from monitor.model.file_endings import declared_format
 from monitor.model.location import Location
 from monitor.model.partition_time import period_of
 from monitor.model.partitions import values_of
@@ -38,7 +40,8 @@ class _Matcher:
         self._walked = {node.path: node for node in assemble.partition_nodes([root])}
         # A walked path -> the name that the Metastore has for it.
         self._names: dict[str, str] = {}
-        self._aliased: set[str] = set()
+        # Each of several names for one directory -> all of them.
+        self._aliased: dict[str, set[str]] = {}
         self.result = Match()
 
     def pair_with_walked(self, known_missing: set[Missing]) -> dict[str, Node]:
@@ -48,7 +51,7 @@ class _Matcher:
         for name, entry in self._entries.items():
             if entry.is_in_place and name in self._walked:
                 if name in self._names:
-                    self._aliased.add(name)
+                    self._join(name, self._names[name])
                 self._names[name] = name
                 continue
             location = self._root.location.child(name) if entry.is_in_place else entry.location
@@ -98,9 +101,16 @@ class _Matcher:
                 self.result.unregistered.append(node)
 
     def _registered(self, partition: Partition, name: str, location: Location | None) -> Partition:
-        tables, has_alias = self._entries[name].tables, name in self._aliased
+        entry = self._entries[name]
+        aliases = tuple(sorted(self._aliased[name] - {name})) if name in self._aliased else ()
         path, modified, contents = partition[:3]
-        return Partition(path, modified, contents, location, name, tables, has_alias, partition.access)
+        declared = _declared(entry.input_format, entry.buckets)
+        return Partition(path, modified, contents, location, name, entry.tables, aliases, partition.access, declared)
+
+    def _join(self, name: str, other: str) -> None:
+        names = self._aliased.setdefault(other, {other})
+        names.add(name)
+        self._aliased[name] = names
 
     def _twin(self, node: Node) -> str | None:
         """The walked path that is the same directory by another way in, as its identical files show.
@@ -121,5 +131,10 @@ class _Matcher:
         """Of two names for one directory, the one that spells it or a time. The other is an alias, as dt=latest is."""
         if other is None:
             return name
-        self._aliased |= {name, other}
+        self._join(name, other)
         return max(other, name, key=lambda each: (values_of(each) == values_of(path), period_of(each) is not None))
+
+
+@lru_cache(maxsize=256)
+def _declared(input_format: str, buckets: int | None) -> Declared | None:
+    return Declared(declared_format(input_format), buckets) if input_format else None

@@ -32,6 +32,7 @@ class Entry(NamedTuple):
     input_format: str = ""
     # It lies where its name says, as most do. These hold no location, and so can all be one object.
     is_in_place: bool = False
+    buckets: int | None = None
 
 
 class Registry(NamedTuple):
@@ -121,5 +122,6 @@ def _locations(metastore: Metastore, table: Table, alias: str, names: list[str],
                 location = respell(location, table.location, name, resolve)
             listable = location if location and location.scheme != "har" else None
             is_in_place = bool(listable and table.location and listable == table.location.child(name))
-            locations[name] = Entry(None if is_in_place else listable, (), intern(record.input_format), is_in_place)
+            elsewhere = None if is_in_place else listable
+            locations[name] = Entry(elsewhere, (), intern(record.input_format), is_in_place, record.buckets)
     return locations

@@ -12,6 +12,7 @@ from monitor.model.errors import NotFoundError, ReadError
 from monitor.model.facts import Missing, Partition, TableFacts
 from monitor.model.tables import Table
 from monitor.scan import assemble, drift, tasks
+from monitor.scan.access import settle_access
 from monitor.scan.cache import FolderCache, Key
 from monitor.scan.comparison import Comparison, Registration, Walked
 from monitor.scan.file_formats import settle_short_files
@@ -125,7 +126,7 @@ class TableVisit:
         is_all_listed = not self._focus and not match.elsewhere
         had_one_answer = not metastore_error and first.entries == comparison.entries
         self._outline = outline_of(walked.walker) if is_all_listed and had_one_answer else None
-        return self._facts(match, metastore_error), walked.walker
+        return settle_access(self._facts(match, metastore_error), self.pool, self.policy.history_after), walked.walker
 
     def _registered(self) -> Registration:
         return self._registration.result() if self._registration else Registration({})
@@ -139,6 +140,7 @@ class TableVisit:
             marker=options_of(table, policy).marker,
             small_size=policy.small_file_warning,
             file_format=table.file_format,
+            is_bucketed=bool(table.buckets),
         )
 
     def _change_rules(self, rules: Rules) -> None:
@@ -201,6 +203,8 @@ class TableVisit:
             state=self.rules.state,
             on_disk=self.opening.on_disk,
             logged_by=next(logs, None),
+            log_gap=assemble.log_gap(self._root),
+            upper_levels=tuple(assemble.upper_levels([self._root])),
         )
 
 

@@ -64,3 +64,7 @@ class Counted(Protocol):
 
     def ask(self, question: Callable[[Storage, str], Answer], path: str) -> Answer:
         """Put a question to the driver itself, as one counted call."""
+
+
+def ask(storage: Storage, question: Callable[[Storage, str], Answer], path: str) -> Answer:
+    return storage.ask(question, path) if isinstance(storage, Counted) else question(storage, path)

@@ -1,10 +1,10 @@
 """The steps of a walk that run in worker processes. Keep the imports light: every worker loads them."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from monitor.model.errors import ReadError
-from monitor.storage.accounts import Accounts, Answer, Counted, Details, Entry, Summary, entries_of
+from monitor.storage.accounts import Accounts, Details, Entry, Summary, ask, entries_of
 from monitor.storage.interface import Storage, printable_time
 from monitor.writers.names import is_kept_open
 
@@ -24,18 +24,18 @@ class Census(NamedTuple):
 
 
 def read_top(storage: Storage, path: str, _argument: None, _shared: None) -> Entry:
-    if not (entry := _ask(storage, _entry, path)).is_directory:
+    if not (entry := ask(storage, _entry, path)).is_directory:
         raise ReadError("is a file; give a directory")
     return entry
 
 
 def read_census(storage: Storage, path: str, _argument: None, _shared: None) -> Census:
-    return census_of(_ask(storage, _entries, path))
+    return census_of(ask(storage, _entries, path))
 
 
 def read_entries(storage: Storage, path: str, names: Collection[str] | None, _shared: None) -> list[Entry]:
     """Those with these names, or all."""
-    return [entry for entry in _ask(storage, _entries, path) if names is None or entry.name in names]
+    return [entry for entry in ask(storage, _entries, path) if names is None or entry.name in names]
 
 
 def census_of(entries: Sequence[Entry]) -> Census:
@@ -57,11 +57,7 @@ def census_of(entries: Sequence[Entry]) -> Census:
 
 
 def read_summary(storage: Storage, path: str, _argument: None, _shared: None) -> Summary | None:
-    return _ask(storage, _summary, path)
-
-
-def _ask(storage: Storage, question: Callable[[Storage, str], Answer], path: str) -> Answer:
-    return storage.ask(question, path) if isinstance(storage, Counted) else question(storage, path)
+    return ask(storage, _summary, path)
 
 
 def _entry(driver: Storage, path: str) -> Entry:

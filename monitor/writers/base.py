@@ -173,6 +173,8 @@ class Writer:
     streams_through_staging: bool = False
     # The name of the directory in which it lists its committed files.
     log_directory: str | None = None
+    # What a listing of that log lacks, if readers need it.
+    find_log_gap: Callable[[Listing], str | None] | None = None
     # Takes a directory's name and its subdirectories, and says whether that is one of its checkpoints.
     checkpoint: Callable[[str, Collection[str]], Scratch | None] | None = None
     # The endings of side files, which are neither data nor a fault.

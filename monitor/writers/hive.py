@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from monitor.model.facts import File, Listing
 from monitor.model.text import MINUTE
@@ -13,6 +13,7 @@ _NAME = re.compile(r"(0\d{5})_(0|[1-9]\d*)(_copy_\d+)?(?:\.[\w.]+)?")
 _RETRIED = re.compile(r"_(?<=\d{6}_)[1-9]")
 # Attempts that race each other finish about together.
 SAME_MOMENT = 2 * MINUTE
+UNION_DIRECTORY, UNSKEWED_DIRECTORY = "HIVE_UNION_SUBDIR_", "HIVE_DEFAULT_LIST_BUCKETING_DIR_NAME"
 
 
 class HiveAdvice(Advice):
@@ -27,6 +28,13 @@ class HiveAdvice(Advice):
             "hive.merge.tezfiles": "true",
             "hive.merge.smallfiles.avgsize": str(target_size // 2),
         }
+
+
+def unexplained_subdirectories(names: Sequence[str]) -> list[str]:
+    """Those of a partition that come from neither a union, whose older form is a bare number, nor list bucketing."""
+    if UNSKEWED_DIRECTORY in names:
+        return []
+    return [name for name in names if not name.startswith(UNION_DIRECTORY) and not (name.isdigit() and len(name) <= 3)]
 
 
 def double_attempts(data: Listing) -> Iterator[tuple[File, File]]:

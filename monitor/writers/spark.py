@@ -3,10 +3,12 @@
 import re
 from collections.abc import Collection, Sequence
 
+from monitor.model.facts import Listing
 from monitor.model.records import Definition, TableRecord
 from monitor.writers.base import Advice, Scratch, Settings, Tuning, Writer
 
 _CHECKPOINT_PARTS = {"offsets", "commits", "sources", "state"}
+_LOG_ENTRY = re.compile(r"([0-9]{1,18})(\.compact)?")
 _BUCKET = re.compile(r"part-\d{5}-.*_(\d{5})\.c\d{3}")
 
 
@@ -30,6 +32,20 @@ class StreamAdvice(Advice):
 
 def count_buckets(names: Sequence[str]) -> int:
     return len({match[1] for match in map(_BUCKET.match, names) if match})
+
+
+def find_log_gap(log: Listing) -> str | None:
+    """A reader needs the latest compact file, which lists all before it, and then every later batch."""
+    matches = (_LOG_ENTRY.fullmatch(name) for name, size in zip(log.names, log.sizes, strict=True) if size)
+    entries = [(int(match[1]), bool(match[2])) for match in matches if match]
+    compacted = max((batch for batch, is_compact in entries if is_compact), default=-1)
+    later = sorted({batch for batch, _ in entries if batch > compacted})
+    for needed, batch in enumerate(later, start=compacted + 1):
+        if batch != needed:
+            return (
+                f"batch {needed}" if batch == needed + 1 else f"batches {needed} to {batch - 1}, or their compact file"
+            )
+    return None
 
 
 def define(record: TableRecord, seems: Definition) -> Definition:
@@ -79,6 +95,7 @@ WRITERS = (
         "Spark Structured Streaming",
         "stream",
         log_directory="_spark_metadata",
+        find_log_gap=find_log_gap,
         checkpoint=checkpoint_in,
         advice=StreamAdvice,
     ),

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.lab.catalog import AVRO
 from tests.support.hudi import HudiWriter, instant_at
 from tests.support.scene import NOW, Scene, beats, connect_name, named, nights
 from tests.support.warehouse import DAY, HOUR, KIB, MIB, MINUTE
@@ -72,7 +73,7 @@ def test_kafka_offsets_in_one_directory(ranges, pairs):
 
 
 def test_a_field_partitioner_interleaves_offsets_between_directories():
-    scene = Scene(["country"])
+    scene = Scene(["country"], AVRO)
     for number, age in enumerate(beats(DAY, HOUR)):
         for shift, country in enumerate(("de", "fr", "jp")):
             name = connect_name("pay", 0, number * 1000 + shift, number * 1000 + 990 + shift)

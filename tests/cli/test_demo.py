@@ -32,6 +32,11 @@ FAULTS = {
     "dwd.regional_sales": {"missing-subpartition"},
     "dwd.finance_close": {"ready-by", "stale-table"},
     "dwd.orders_bak": {"small-files", "stale-table"},
+    "dwd.exchange_rates": {"file-format"},
+    "dwd.returns": {"misplaced-data"},
+    "dwd.payroll": {"permissions"},
+    "ods.beacons": {"sink-log"},
+    "lake.coupons": {"lake-damage"},
     "lake.trips_ro": {"hudi-timeline"},
     "lake.devices": {"hudi-sync"},
     "lake.accounts": {"acid-compaction"},
@@ -45,8 +50,8 @@ FAULTS = {
 def test_the_demo_shows_every_check_and_leaves_nothing_behind(tmp_path):
     result = monitor("demo", "--output", "json", env={"TMPDIR": str(tmp_path)})
     tables = json.loads(result.stdout)["tables"]
-    needs_history = {"schema-change"}
-    assert {finding["check"] for table in tables for finding in table["findings"]} == set(BY_NAME) - needs_history
+    unshown = {"schema-change", "replication"}  # These need a history, and HDFS.
+    assert {finding["check"] for table in tables for finding in table["findings"]} == set(BY_NAME) - unshown
     assert (result.returncode, list(tmp_path.iterdir())) == (0, [])
 
 

@@ -8,6 +8,7 @@ from thrift.Thrift import TMessageType, TType
 PARQUET = "org.apache.hadoop.hive.ql.io.parquet.MapredParquetInputFormat"
 ORC = "org.apache.hadoop.hive.ql.io.orc.OrcInputFormat"
 TEXT = "org.apache.hadoop.mapred.TextInputFormat"
+AVRO = "org.apache.hadoop.hive.ql.io.avro.AvroContainerInputFormat"
 OUTPUT_FORMAT_AND_SERDE = {
     PARQUET: (
         "org.apache.hadoop.hive.ql.io.parquet.MapredParquetOutputFormat",

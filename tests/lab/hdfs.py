@@ -12,6 +12,7 @@ from .tools import HOST, free_port, is_listening, run
 TOOLS = {
     "dfs": "org.apache.hadoop.fs.FsShell",
     "dfsadmin": "org.apache.hadoop.hdfs.tools.DFSAdmin",
+    "ec": "org.apache.hadoop.hdfs.tools.ECAdmin",
     "haadmin": "org.apache.hadoop.hdfs.tools.DFSHAAdmin",
     "oiv": "org.apache.hadoop.hdfs.tools.offlineImageViewer.OfflineImageViewerPB",
 }

@@ -7,7 +7,7 @@ import pytest
 
 from monitor.judge.view.writer import writer_of
 from tests.advice.support import runnable
-from tests.lab.catalog import TEXT
+from tests.lab.catalog import AVRO, TEXT
 from tests.support.scene import NOW, Scene, beats, connect_name, millis, named, nights
 from tests.support.warehouse import DAY, HOUR, KIB, MIB, MINUTE
 
@@ -39,7 +39,7 @@ def said(verdict):
     ],
 )
 def test_small_files_get_their_own_writers_advice(name, kind, setting):
-    scene = Scene(["dt"])
+    scene = Scene(["dt"], input_format="com.example.AnyInputFormat")
     for _, partition, age in nights(4):
         for task in range(120):
             scene.put(f"{partition}/{name.format(task)}", 200 * KIB, age)
@@ -211,7 +211,7 @@ def test_a_spark_sink_is_a_stream_at_any_pace():
 
 
 def test_kafka_connect_is_told_to_roll_in_its_own_settings():
-    scene = Scene(["partition"])
+    scene = Scene(["partition"], AVRO)
     for number, age in enumerate(beats(8 * HOUR, MINUTE)):
         scene.put(f"partition=0/{connect_name('t', 0, number * 10, number * 10 + 9)}", 50 * KIB, age)
     [change] = scene.judge().explanation.changes

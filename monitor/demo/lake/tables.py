@@ -77,6 +77,14 @@ def lost_delta_file(site: Site) -> None:
     (site.root / "lake.db" / "invoices" / table.live[4].path).unlink()
 
 
+def empty_delta_hint(site: Site) -> None:
+    with _table(site, "lake.coupons", DeltaWriter) as table:
+        for time, day in _nights(site, 10):
+            table.load(time, day, files=2, size=200 * MIB)
+        table.checkpoint(time)
+        table.write("_delta_log/_last_checkpoint", b"", time)
+
+
 def uncompacted_paimon(site: Site) -> None:
     """Its compaction job stopped two days ago, and with deletion vectors that hides every row since."""
     options = {"primary-key": "id,dt", "write-only": "true", "deletion-vectors.enabled": "true"}
@@ -87,4 +95,11 @@ def uncompacted_paimon(site: Site) -> None:
                 table.compact(time + 10 * MINUTE, day)
 
 
-TABLES = (healthy_iceberg, unmaintained_iceberg, deletes_in_delta, lost_delta_file, uncompacted_paimon)
+TABLES = (
+    healthy_iceberg,
+    unmaintained_iceberg,
+    deletes_in_delta,
+    lost_delta_file,
+    empty_delta_hint,
+    uncompacted_paimon,
+)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from monitor.formats.delta.state import own
+from monitor.formats.delta.state import HINT, own
+from monitor.formats.lake import damage_check
 from monitor.formats.lake.judging import LakeJudge
 from monitor.formats.lake.metadata_check import finding
 from monitor.formats.lake.remedies import Filter, Statement, condition, description_of
@@ -78,6 +79,14 @@ class DeltaJudge(LakeJudge):
             message = f"every query replays {replayed:,} commits that no checkpoint covers"
             advice = "The writer ignores delta.checkpointInterval. Turn its checkpoints on, or make them on a schedule."
             yield finding("no-checkpoint", "warning", None, message, advice, {"files": replayed})
+
+    def damage_findings(self, view: TableView) -> Iterator[Finding]:
+        since = own(description_of(view)).empty_hint
+        # HDFS lists it as empty while it is being written.
+        if since is not None and view.now - since > view.policy.quiet_period:
+            message = f"{HINT} is empty, which stops some readers, such as Trino"
+            advice = "Remove it, or write a checkpoint. It is only a hint, and readers do without it."
+            yield damage_check.finding("empty-hint", "warning", None, message, advice, {"file": HINT})
 
     def metadata_statements(self, view: TableView, reason: str) -> Iterator[Statement]:
         if reason == "log-not-cleaned" and not own(description_of(view)).cleans_log:

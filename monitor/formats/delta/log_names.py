@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from monitor.formats.delta.state import HINT
 from monitor.formats.lake.metadata_files import MetadataError, Source
 from monitor.model.facts import File
 
@@ -20,6 +21,8 @@ class Log(NamedTuple):
     commits: dict[int, Source]
     # The parts of one complete checkpoint, for each version that has one.
     checkpoints: dict[int, tuple[Source, ...]]
+    # The time of the hint, if it is empty.
+    empty_hint: float | None = None
 
     @property
     def checkpoint(self) -> int:
@@ -45,6 +48,8 @@ def parse_log(files: Sequence[File]) -> Log:
         elif (match := _CHECKPOINT.fullmatch(file.name)) and file.size:  # Spark also skips an empty one.
             parts[int(match[1]), int(match[2] or 1), match[3] or match[2]].append(Source.of(DIRECTORY, file))
     log = Log(commits, {version: tuple(each) for (version, count, _), each in parts.items() if len(each) == count})
+    empty_hints = (file.time for file in files if not file.size and f"{DIRECTORY}/{file.name}" == HINT)
+    log = log._replace(empty_hint=next(empty_hints, None))
     if log.version < 0:
         raise MetadataError(DIRECTORY, "it holds no commit")
     absent = next((version for version in log.after_checkpoint if version not in commits), None)

@@ -177,6 +177,7 @@ def _describe(
             expired_commits=_expired_commits(log, log_retention),
             optimizes_writes=flag(properties, "delta.autoOptimize.optimizeWrite", False),
             auto_compacts=flag(properties, "delta.autoOptimize.autoCompact", False),
+            empty_hint=log.empty_hint,
         ),
         orphan_age=retention,
         cleaned=max(vacuums, default=0.0),

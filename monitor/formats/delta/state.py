@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from monitor.formats.lake.state import Description
 
+HINT = "_delta_log/_last_checkpoint"
+
 
 class Delta(NamedTuple):
     checkpoint_interval: int
@@ -13,6 +15,8 @@ class Delta(NamedTuple):
     expired_commits: int
     optimizes_writes: bool
     auto_compacts: bool
+    # The time of `_last_checkpoint`, if it is empty.
+    empty_hint: float | None
 
 
 def own(description: Description) -> Delta:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import compress
 from math import ceil
 from operator import attrgetter
 
@@ -11,8 +12,10 @@ from monitor.model import short_files
 from monitor.model.codecs import codec_in_name
 from monitor.model.contents import duplicates_of, measure, pile_of
 from monitor.model.facts import Contents, File, Listing, Pile
+from monitor.model.file_endings import endings_of
 from monitor.writers import names as naming
 from monitor.writers.base import Writer
+from monitor.writers.buckets import bucket_names
 from monitor.writers.names import Kind
 
 MAX_PILES = 16
@@ -28,6 +31,8 @@ def fold_files(listing: Listing, rules: Rules) -> tuple[Contents, list[File]]:
     writer = writers.BY_KIND[trace.kind] if trace else writers.UNKNOWN
     contents = measure(sizes, times, rules.small_size)._replace(
         trace=trace,
+        endings=endings_of(list(compress(names, sizes))),
+        bucket_names=bucket_names(names) if rules.is_bucketed and names else None,
         access=tuple(dict.fromkeys(reversed(data.access))),
         codec=codec_in_name(names[-1]) if names else None,
         buckets=writer.count_buckets(names) if writer.count_buckets else 0,
@@ -47,6 +52,10 @@ def fold_files(listing: Listing, rules: Rules) -> tuple[Contents, list[File]]:
         unmerged=_unmerged(apart[Kind.UNMERGED], names, times) if Kind.UNMERGED in apart else None,
     )
     return contents, apart.get(Kind.STAGING, [])
+
+
+def data_names(listing: Listing, rules: Rules) -> list[str]:
+    return _sort_out(listing, rules.marker)[0].names
 
 
 def _sort_out(listing: Listing, marker: str) -> tuple[Listing, dict[Kind, list[File]]]:

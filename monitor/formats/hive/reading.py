@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from monitor import formats
+from monitor import formats, writers
 from monitor.formats.folders import Folder, Role, Rules, children_of, every_child
 from monitor.formats.hive import SYMLINKS
-from monitor.formats.hive.files import fold_files
+from monitor.formats.hive.files import data_names, fold_files
 from monitor.formats.hive.roots import is_table_root
 from monitor.formats.hive.symlinks import linked_directories
 from monitor.formats.reading import Inquiry, Reader
@@ -20,6 +20,10 @@ from monitor.writers.names import LOG_DIRECTORIES
 
 if TYPE_CHECKING:
     from monitor.storage.workers.mapper import Mapper
+
+# As many as one command line can move.
+MAX_LOOSE_FILES = 200
+_LOGS = dict.fromkeys(LOG_DIRECTORIES, Role.LOG)
 
 
 class HiveReader(Reader):
@@ -40,6 +44,9 @@ class HiveReader(Reader):
         return is_table_root(root)
 
     def fold(self, listing: Listing, path: str, role: Role, rules: Rules) -> Folder:
+        if role is Role.LOG:
+            find_gap = writers.BY_KIND[LOG_DIRECTORIES[path.rpartition("/")[2]]].find_log_gap
+            return Folder(Contents(), log_gap=find_gap(listing) if find_gap else None)
         contents, staged = fold_files(listing, rules)
         if role is Role.SUPERSEDED:
             return Folder(_superseded(contents), every_child(listing, role))
@@ -53,12 +60,14 @@ class HiveReader(Reader):
         folder = Folder(contents, (), is_partition, pile_of(staged) if staged else None)
         if contents.short and rules.file_format in short_files.FORMATS:  # HDFS lists an open file as empty.
             folder = folder._replace(may_change=True)
+        if above_partitions and contents.files:
+            folder = folder._replace(loose_files=tuple(data_names(listing, rules)[:MAX_LOOSE_FILES]))
         if not listing.directories:
             return folder
         logs = (LOG_DIRECTORIES[name] for name, _ in listing.directories if name in LOG_DIRECTORIES)
         folder = folder._replace(logged_by=next(logs, None))
         if above_partitions:
-            return folder._replace(children=children_of(listing, levels))
+            return folder._replace(children=children_of(listing, levels | _LOGS))
         return _with_nested_data(folder, listing, rules)
 
 
@@ -82,7 +91,7 @@ def _with_nested_data(folder: Folder, listing: Listing, rules: Rules) -> Folder:
             contents = _superseded(folder.contents) if division.supersedes_files else folder.contents
             children = children_of(listing, division.roles)
             return folder._replace(contents=contents, children=children, format=reader.name, may_change=True)
-    return folder._replace(children=children_of(listing, dict.fromkeys(names, Role.NESTED)))
+    return folder._replace(children=children_of(listing, dict.fromkeys(names, Role.NESTED) | _LOGS))
 
 
 def _superseded(contents: Contents) -> Contents:

@@ -6,10 +6,10 @@ from monitor import formats
 from monitor.model.facts import Listing
 from monitor.model.names import is_hidden
 from monitor.model.partitions import looks_like_partition
+from monitor.writers.hive import UNION_DIRECTORY, UNSKEWED_DIRECTORY
 from monitor.writers.names import LOG_DIRECTORIES, is_staging_directory, is_staging_inside
 
 _DATA_FILE = re.compile(r"\.?(compacted-)?part-|\d{6}_\d|_SUCCESS$|.+\.(parquet|orc|avro)$")
-_LIVE_SUBDIRECTORY = ("HIVE_UNION_SUBDIR_", "HIVE_DEFAULT_LIST_BUCKETING_DIR_NAME")
 
 
 def is_table_root(listing: Listing) -> bool:
@@ -29,7 +29,7 @@ def is_table_root(listing: Listing) -> bool:
 def _belongs_to_a_table(name: str) -> bool:
     return (
         looks_like_partition(name)
-        or name.startswith(_LIVE_SUBDIRECTORY)
+        or name.startswith((UNION_DIRECTORY, UNSKEWED_DIRECTORY))
         or name in LOG_DIRECTORIES
         or any(reader.divide([name]) for reader in formats.readers())
     )

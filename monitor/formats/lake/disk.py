@@ -1,9 +1,9 @@
 """Sets the files on disk against those that the metadata knows."""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple
 
 from monitor import formats
 from monitor.formats.lake.ledger import Ledger
@@ -74,23 +74,40 @@ def times_on_disk(ledger: Ledger, directories: Mapping[str, Sequence[File]]) -> 
     return times
 
 
-class Absent(NamedTuple):
+class LiveFile(NamedTuple):
     path: str
     partition: str
 
 
-def absent_files(ledger: Ledger, on_disk: Mapping[str, float]) -> set[Absent]:
+def absent_files(ledger: Ledger, on_disk: Mapping[str, float]) -> set[LiveFile]:
     """Live files that the walk did not find. It does not leave the root, so those elsewhere are not looked for."""
     return {
-        Absent(file.path, file.partition)
+        LiveFile(file.path, file.partition)
         for files in (ledger.files, ledger.deletes)
         for file in files
         if file.path not in on_disk and file.path and not is_elsewhere(file.path)
     }
 
 
-def lost_by_partition(absent: set[Absent]) -> tuple[Lost, ...]:
+def short_files(ledger: Ledger, on_disk: Iterable[File]) -> dict[str, LiveFile]:
+    """The live files that are shorter than the metadata says, by their paths under the root."""
+    live = {file.path: file for file in ledger.files}
+    return {
+        path: LiveFile(file.path, file.partition)
+        for path, size, _ in on_disk
+        if (file := live.get(path.rpartition("/")[2] if ledger.by_name else path)) and size < file.size
+    }
+
+
+def repeated_files(ledger: Ledger) -> set[LiveFile]:
+    counts = Counter([file.path for file in ledger.files])
+    if len(counts) == len(ledger.files):
+        return set()
+    return {LiveFile(file.path, file.partition) for file in ledger.files if counts[file.path] > 1}
+
+
+def lost_by_partition(kind: Literal["data", "short", "repeated"], files: Iterable[LiveFile]) -> tuple[Lost, ...]:
     paths = defaultdict(list)
-    for file in absent:
+    for file in files:
         paths[file.partition].append(file.path)
-    return tuple(Lost("data", len(each), min(each), partition or None) for partition, each in sorted(paths.items()))
+    return tuple(Lost(kind, len(each), min(each), partition or None) for partition, each in sorted(paths.items()))

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from monitor.config.policy import Policy
 from monitor.formats.lake import (
+    damage_check,
     deletes_check,
     maintenance,
     metadata_check,
@@ -63,6 +64,7 @@ class LakeJudge(Remedied):
     scopes = frozenset({Scope.LOCATION, Scope.LIVE_FILES})
     checks: Sequence[Check] = (
         missing_check.CHECK,
+        damage_check.CHECK,
         deletes_check.CHECK,
         snapshots_check.CHECK,
         metadata_check.CHECK,
@@ -107,7 +109,7 @@ class LakeJudge(Remedied):
 
     def obstacles(self, view: TableView, partition: PartitionView) -> Iterator[str]:
         if any((lost.partition or "") == partition.path for lost in state_of(view.facts).lost):
-            yield f"{partition.path} has a live file that is missing"
+            yield f"{partition.path} has a live file that is missing or cut short"
 
     def time_travel(self, view: TableView, partitions: Sequence[str], moment: float) -> str | None:
         return maintenance.reinsertion(view, partitions, moment)
@@ -115,7 +117,10 @@ class LakeJudge(Remedied):
     def no_change(self, view: TableView) -> str | None:
         state = state_of(view.facts)
         if state.lost:  # A rewrite could drop the file for good, and expiry could take the snapshots that restore it.
-            return f"the table needs {state.lost[0].example}, which does not exist; restore that first"
+            fault = "is cut short" if state.lost[0].kind == "short" else "does not exist"
+            return f"the table needs {state.lost[0].example}, which {fault}; restore that first"
+        if state.repeated:
+            return f"the table lists {state.repeated[0].example} twice, which a rewrite would hide"
         return state.description.no_change if state.description else None
 
     def no_removal(self, view: TableView) -> str | None:

@@ -1,4 +1,4 @@
-"""A file that the table's current state names, and that does not exist."""
+"""A file that the table's current state names, and that does not exist or is cut short."""
 
 from collections.abc import Iterator
 
@@ -29,6 +29,9 @@ def _message(lost: Lost) -> str:
         return f"the Metastore points at {lost.example}, which does not exist, so the table cannot be opened"
     if lost.kind == "metadata":
         return f"the current state needs {lost.example}, which does not exist, so the table cannot be read"
+    if lost.kind == "short":
+        files = text.count(lost.files, "live file")
+        return f"{files} shorter on disk than the metadata says, such as {lost.example}, so queries fail"
     return f"{text.count(lost.files, 'live file')} cannot be found, such as {lost.example}, so queries fail"
 
 
@@ -38,12 +41,12 @@ def _state_or_its_loss(view: TableView) -> str | None:
     return base.live_files(view) or base.every_partition(view)
 
 
-REASONS = {"pointer": "broken-pointer", "metadata": "metadata-file", "data": "live-file"}
-_UNREADABLE: base.Summaries = {"critical": "names a file that does not exist", "warning": "may name a lost file"}
+REASONS = {"pointer": "broken-pointer", "metadata": "metadata-file", "data": "live-file", "short": "short-file"}
+_UNREADABLE: base.Summaries = {"critical": "names a file that is lost", "warning": "may name a lost file"}
 
 CHECK = base.Check(
     "lake-missing-file",
-    "A file that the table needs has been deleted",
+    "A file that the table needs is gone or cut short",
     run,
     tuple(base.Reason(name, _UNREADABLE, "page", measure="files", lack="missing") for name in REASONS.values()),
     needs=(_state_or_its_loss,),

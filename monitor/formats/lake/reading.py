@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 # How often the state is read when files vanish under the scan. Each try opens only what is new.
 ATTEMPTS = 4
+# Directories with files that seem cut short. A table that has more is reported by these.
+MAX_RELISTED = 100
 
 # What says where a table stands. It is cheap to find, and equal for as long as the table has not changed.
 Head = TypeVar("Head")
@@ -203,7 +205,8 @@ class _Scan(Generic[Head]):
             retained=pile_of(uses["retained"]),
             orphans=pile_of(uses["orphaned"]),
             orphaned_metadata=sum(not self._reader.holds_data(_parent(file.name)) for file in uses["orphaned"]),
-            lost=disk.lost_by_partition(absent),
+            lost=disk.lost_by_partition("data", absent) + self._cut_short(ledger, uses["live"]),
+            repeated=disk.lost_by_partition("repeated", disk.repeated_files(ledger)),
             last_data=last_data_of(ledger, partitions),
             memory=Memory(
                 self._files.used,
@@ -213,6 +216,18 @@ class _Scan(Generic[Head]):
             ),
         )
         return replace(walked, partitions=partitions, state=state, on_disk=False)
+
+    def _cut_short(self, ledger: Ledger, live: list[File]) -> tuple[Lost, ...]:
+        """A listing that was kept may be from when a file was still open, so each suspect is listed again."""
+        directories = sorted({_parent(path) for path in disk.short_files(ledger, live)})[-MAX_RELISTED:]
+        if not directories:
+            return ()
+        fresh = [
+            File(f"{directory}/{name}".lstrip("/"), size, time)
+            for directory in directories
+            for name, size, time in self._files.files_in(directory)
+        ]
+        return disk.lost_by_partition("short", disk.short_files(ledger, fresh).values())
 
     def _data_files(self, directories: Mapping[str, list[File]]) -> list[File]:
         kept = (files for path, files in directories.items() if self._reader.holds_data(path))

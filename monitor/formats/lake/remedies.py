@@ -47,6 +47,9 @@ class Remedied(Judge, ABC):
     @abstractmethod
     def metadata_findings(self, view: TableView) -> Iterator[Finding]: ...
 
+    def damage_findings(self, view: TableView) -> Iterator[Finding]:
+        yield from ()
+
     def metadata_statements(self, view: TableView, reason: str) -> Iterator[Statement]:
         yield from ()
 

@@ -59,9 +59,9 @@ class Expiry(NamedTuple):
 
 
 class Lost(NamedTuple):
-    """Files that the table's current state names, and that do not exist."""
+    """Files that the table's current state names, and that do not exist, are cut short, or are named twice."""
 
-    kind: Literal["pointer", "metadata", "data"]
+    kind: Literal["pointer", "metadata", "data", "short", "repeated"]
     files: int
     example: str
     partition: str | None = None
@@ -123,6 +123,7 @@ class LakeState:
     # Orphans that lie among the metadata.
     orphaned_metadata: int = 0
     lost: tuple[Lost, ...] = ()
+    repeated: tuple[Lost, ...] = ()
     # An upper limit where the commit that brought it has expired. Zero for a table that has no data.
     last_data: float = 0.0
     # What spares the next scan its reads.

@@ -7,6 +7,7 @@ from monitor import writers
 from monitor.judge.checks import base
 from monitor.judge.fixes import statements
 from monitor.judge.fixes.planner import INCOMPLETE, Planner, Step
+from monitor.judge.fixes.quoting import literal
 from monitor.judge.habits.loads import loads_by_region, loads_of, other_values
 from monitor.judge.habits.retention import expired_in_metastore
 from monitor.judge.habits.sizes import doubled_paths, shortfall_of
@@ -17,6 +18,7 @@ from monitor.judge.view.format import Scope
 from monitor.judge.view.table import PartitionView, TableView
 from monitor.judge.view.unfinished import awaits_rows
 from monitor.judge.view.writer import stall_advice_of, writer_of
+from monitor.judge.view.wrong_locations import WrongLocation, wrong_locations
 from monitor.model import text
 from monitor.model.findings import Finding, Severity
 
@@ -29,6 +31,10 @@ EXPIRED = (
     "Either retention dropped these on purpose and left their files, or they were never registered. Ask the table's "
     "owner which, before you register or delete any."
 )
+WRONG_LOCATION = (
+    "Correct the job that registers it. Then point it at its own directory with SET LOCATION, which `monitor plan` "
+    "prints if that directory has files. ADD IF NOT EXISTS would do nothing."
+)
 MAYBE_EXPIRED = "it is older than every registered partition, so retention may have dropped it on purpose"
 
 
@@ -37,9 +43,11 @@ def run(view: TableView) -> Iterator[Finding]:
         return
     if expired := view.derived(expired_in_metastore):
         yield _expired(expired)
-    by_retention = {partition.path for partition in expired}
+    crossed = view.derived(wrong_locations)
+    yield from (_wrong_location(view, each) for each in crossed)
+    explained = {*view.misspellings, *(each.path for each in expired), *(each.own.path for each in crossed if each.own)}
     for partition, due, stalled in overdue(view, "metastore", is_registered):
-        if partition.path in by_retention:
+        if partition.path in explained:
             continue
         contents = partition.contents
         data = f"{text.count(contents.files, 'file')} ({text.size(contents.size)})"
@@ -56,6 +64,27 @@ def run(view: TableView) -> Iterator[Finding]:
         else:
             reason, advice = "lost-commit", LOST
         yield Finding("unregistered-partition", reason, severity, partition.path, message, advice, evidence)
+
+
+def _wrong_location(view: TableView, found: WrongLocation) -> Finding:
+    directory, own = found.directory, found.own
+    place = str(directory.facts.location or directory.path)
+    message = f"registered at {place}, so queries for it return the rows of another partition"
+    if own:
+        message += f", and not its own {text.count(own.contents.files, 'file')}"
+    period = view.period_of(found.name)
+    times = [(own or directory).contents.last_write, view.timestamp(period.end) if period else 0.0]
+    severity, evidence = view.aged("critical", max(times)), {"registered_location": place}
+    return Finding("unregistered-partition", "wrong-location", severity, found.name, message, WRONG_LOCATION, evidence)
+
+
+def _set_location(planner: Planner, finding: Finding) -> Iterator[Step]:
+    view = planner.view
+    for name, _, own in view.derived(wrong_locations):
+        if name == finding.partition and own:
+            action = f"SET LOCATION {literal(str(planner.location_of(own)))}"
+            statement = statements.alter_partition(planner.dialect, view.table, name, action)
+            yield planner.step(name, finding.message, [statement], risk=_doubt(view, own, is_stalled=False))
 
 
 def _expired(partitions: Sequence[PartitionView]) -> Finding:
@@ -134,6 +163,7 @@ def _first_registered(view: TableView) -> float:
 
 
 _NEW: base.Summaries = {"critical": "has new partitions that queries cannot see"}
+_CROSSED: base.Summaries = {"critical": "has a partition registered at another's directory"}
 _OLDER: base.Summaries = {"warning": "has older partitions that queries cannot see"}
 
 CHECK = base.Check(
@@ -147,6 +177,7 @@ CHECK = base.Check(
         ),
         base.Reason("expired", {}, "ticket", fix=_register_expired),
         base.Reason("duplicate", _OLDER, "page", measure="files"),
+        base.Reason("wrong-location", _CROSSED, "page", fix=_set_location),
     ),
     Scope.DIRECTORIES,
     (base.metastore,),

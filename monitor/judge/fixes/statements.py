@@ -88,6 +88,11 @@ def alter_partition(dialect: Dialect, table: Table, name: str, action: str) -> s
     return _end(f"ALTER TABLE {table_name(table)}{_partition_clause(dialect, table, name)} {action}")
 
 
+def rename_partition(dialect: Dialect, table: Table, name: str, new_name: str) -> str:
+    """It fails if the new name is taken."""
+    return alter_partition(dialect, table, name, f"RENAME TO{_partition_clause(dialect, table, new_name)}")
+
+
 def files_after_rewrite(view: TableView, size: float) -> int:
     return max(ceil(size / view.policy.target_file_size), 1)
 

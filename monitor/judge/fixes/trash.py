@@ -18,3 +18,7 @@ NOTE = (
 
 def removal(locations: Iterable[Location]) -> str:
     return " ".join([_WITH_TRASH, "-rm -r -f", *(shell_word(glob(location)) for location in locations)])
+
+
+def is_removal(line: str) -> bool:
+    return _WITH_TRASH in line

@@ -8,9 +8,11 @@ from typing import NamedTuple, TypeVar
 
 from monitor.config.policy import Policy
 from monitor.judge.view.calendar import Reading, calendar_of, skew_of, timestamp_of, usual_reading
-from monitor.judge.view.format import Format
+from monitor.judge.view.format import Format, Scope
 from monitor.judge.view.memo import Memo
 from monitor.judge.view.odd_dates import Window, lead_of, premature_of, sentinels_of, strays_of
+from monitor.judge.view.spellings import Misspelling, misspellings_of
+from monitor.judge.view.twelve_hours import filled_twice
 from monitor.model import text
 from monitor.model.commit_options import CommitOptions
 from monitor.model.facts import Contents, Partition, TableFacts
@@ -71,6 +73,9 @@ class TableView:
     step: int | None
     period_of: Reading
     sentinels: set[str]
+    misspellings: dict[str, Misspelling]
+    # The partitions that show a 12-hour clock, oldest first. A table that has any is judged as if it had no dates.
+    filled_twice: list[Partition]
     skew_hours: int
     shift: float
     _usual: list[Period | None]
@@ -126,6 +131,7 @@ class TableView:
     def _take_calendar(self, earlier: "TableView") -> None:
         self._usual, self.step, self.period_of = earlier._usual, earlier.step, earlier.period_of
         self._strays, self.sentinels, self._is_past = earlier._strays, earlier.sentinels, True
+        self.misspellings, self.filled_twice = earlier.misspellings, earlier.filled_twice
         self.skew_hours, self.shift, self.partitions = earlier.skew_hours, earlier.shift, earlier.partitions
 
     def _make_calendar(self, earlier: "TableView | None") -> None:
@@ -142,6 +148,14 @@ class TableView:
         periods = list(spelled)
         for position in (*strays, *sentinels):
             periods[position] = None
+        is_spelled = Scope.DIRECTORIES in self.format.scopes  # Other formats spell their partitions themselves.
+        misspelled = misspellings_of(names, periods, self.table.integer_keys) if is_spelled else {}
+        self.misspellings = {facts.partitions[position].path: each for position, each in misspelled.items()}
+        for position in misspelled:
+            periods[position] = None
+        self.filled_twice = [facts.partitions[position] for position in filled_twice(periods, contents)]
+        if self.filled_twice:
+            periods, self.step = [None] * len(periods), None
         kept = earlier._views_of(facts.partitions, periods) if earlier else [None] * len(periods)
         was_shifted = earlier.shift if earlier else 0
         windows = [

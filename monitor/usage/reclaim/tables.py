@@ -228,7 +228,7 @@ class _Table:
         names = {each.name for each in going}
         staying = {self._place(each) for each in self._view.partitions if each.name not in names} - {self._root}
         holding = staying.union(*(place.ancestors for place in staying))
-        places = ((each, self._place(each)) for each in going if not each.facts.has_alias)
+        places = ((each, self._place(each)) for each in going if not each.facts.aliases)
         return [each for each, place in places if place not in holding and staying.isdisjoint(place.ancestors)]
 
     def _drops(self, partitions: Sequence[PartitionView]) -> list[str]:
