@@ -2380,7 +2380,7 @@ groups:
       severity: critical
       route: page
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "empty-load" }}has a load of only empty files{{ else }}has a load far smaller than usual{{ end }}.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "empty-load" }}has a load of only empty files{{ else if eq $labels.reason "silent-subtasks" }}has silent subtasks{{ else }}has a load far smaller than usual{{ end }}.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Check whether the source was complete when the job ran, and whether the job ran twice. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/load-size
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'
@@ -2438,7 +2438,7 @@ groups:
       severity: warning
       route: ticket
     annotations:
-      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "empty-load" }}has a load of only empty files{{ else if eq $labels.reason "loaded-twice" }}has a load that seems to have run twice{{ else }}has a load far smaller than usual{{ end }}.'
+      summary: '{{ $labels.database }}.{{ $labels.table }} {{ if eq $labels.reason "empty-load" }}has a load of only empty files{{ else if eq $labels.reason "large-load" }}has a load far larger than usual{{ else if eq $labels.reason "frozen-source" }}copies a source that no longer changes{{ else if eq $labels.reason "silent-subtasks" }}has silent subtasks{{ else if eq $labels.reason "loaded-twice" }}has a load that seems to have run twice{{ else }}has a load far smaller than usual{{ end }}.'
       description: '{{ if gt $values.A.Value 1.0 }}The first sign was at {{ $values.A.Value | humanizeTimestamp }}. {{ end }}First step: Check whether the source was complete when the job ran, and whether the job ran twice. For the cause, open the table''s page or run: monitor explain {{ $labels.database }}.{{ $labels.table }}'
       runbook_url: http://127.0.0.1:10880/runbooks/load-size
       table_url: '{{ if $labels.table }}http://127.0.0.1:10880/#open={{ urlquery $labels.database }}.{{ urlquery $labels.table }}{{ end }}'

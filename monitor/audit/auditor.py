@@ -19,6 +19,7 @@ from monitor.audit.priority import prioritised
 from monitor.audit.progress import Progress
 from monitor.audit.queueing import TableQueue
 from monitor.audit.remembering import Remembering
+from monitor.audit.retired import with_retired_tables
 from monitor.audit.snapshot import Scan, Snapshot, TableResult
 from monitor.audit.store import CommandStore, Store
 from monitor.catalog.inventory import Catalog, Inventory
@@ -147,7 +148,7 @@ class Auditor:
         with self._lock:
             results = [result for _, result in sorted({**self._results, **departed}.items())]
         now = self._now()
-        tables = prioritised(with_shared_faults(results, self.settings, now))
+        tables = prioritised(with_shared_faults(with_retired_tables(results), self.settings, now))
         return Snapshot(now, str(self.settings.zone), tables, self._errors, self._last_scan, self._metastore_up)
 
     def close(self) -> None:

@@ -1,5 +1,6 @@
 """Turns the Metastore's record of a table into what the scan needs."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -14,6 +15,8 @@ from monitor.model.records import Definition, TableRecord
 from monitor.model.tables import Table
 from monitor.writers import WRITERS
 
+# Said of the table itself, and not as in "replaces the deprecated orders table".
+_DEPRECATED = re.compile(r"(?:^|[^\w\s]|\b(?:is|now|been)\s)\s?deprecated\b", re.IGNORECASE)
 _FILE_PROVIDERS = frozenset({"hive", "parquet", "orc", "avro", "csv", "json", "text", "xml", "filesystem"})
 
 
@@ -41,12 +44,20 @@ def table_from(record: TableRecord, default_filesystem: Location | None) -> Tabl
         drop_deletes=_drop_deletes(record),
         origin=definition.origin,
         owner=record.owner,
+        is_deprecated=_is_deprecated(record),
         reads=frozenset(tables_read_by(record)),
         changed_at=float(changed_at) if changed_at.isdecimal() and len(changed_at) <= 10 else 0.0,
         pointer=Location.parse(definition.pointer, filesystem) if definition.pointer else None,
         registers_in=(record.name,) if record.partition_keys and is_listed else (),
     )
     return replace(table, skip_reason=_skip_reason(table, record, definition.provider))
+
+
+def _is_deprecated(record: TableRecord) -> bool:
+    if record.parameter("deprecated", "false").strip().lower() not in ("false", "no", "0"):
+        return True
+    is_a_value = any(value.strip().lower() == "deprecated" for value in record.parameters.values() if value)
+    return is_a_value or _DEPRECATED.search(record.parameter("comment")) is not None
 
 
 def merge_aliases(tables: Iterable[Table]) -> list[Table]:

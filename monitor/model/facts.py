@@ -13,6 +13,7 @@ from monitor.model.location import Location
 from monitor.model.tables import Table
 
 MIB = 1 << 20
+SUBTASK_SILENCE = 2 * 3600
 SIZE_BOUNDS = (1 * MIB, 5 * MIB, 20 * MIB, 64 * MIB, 128 * MIB, 512 * MIB)
 SIZE_CLASSES = ("<1MiB", "1-5MiB", "5-20MiB", "20-64MiB", "64-128MiB", "128-512MiB", ">=512MiB")
 
@@ -77,6 +78,8 @@ class Trace(NamedTuple):
     compacts: bool = False
     # The steady time between bursts of files, where the names do not show a stream.
     cadence: float | None = None
+    # One bit for each numbered subtask that finished a file within `SUBTASK_SILENCE` of the last write.
+    subtasks: int = 0
 
 
 class Ending(NamedTuple):

@@ -42,6 +42,7 @@ class Table:
     # Other names that its format registers for the same files.
     aliases: tuple[str, ...] = ()
     owner: str | None = None
+    is_deprecated: bool = False
     # The labels that its owner and properties give it.
     labels: Mapping[str, str] = field(default_factory=dict)
     # What the property that `priority_from` names holds, which may be no priority at all.

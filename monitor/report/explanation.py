@@ -16,8 +16,10 @@ from monitor.judge.view.table import TableView
 from monitor.model import text
 from monitor.model.findings import Cause
 from monitor.report import digest
+from monitor.report.habit import Recent, recent_of, sentence_of
 from monitor.report.terminal import STYLES, Unwrapped, job_lines, paragraph, partition_list
 
+SCALE_WIDTH = 40
 VERDICTS = {
     "dormant": "Nothing is being written: the table is dormant.",
     "healthy": "Nothing.",
@@ -59,6 +61,9 @@ def render(
     if priority_advice:
         yield from _heading("Who waits for it")
         yield paragraph(priority_advice, indent=2)
+    if not view.facts.on_disk and (recent := view.derived(recent_of)):
+        yield from _heading(f"Recent arrivals (usually {recent.range}{' apart' if recent.unit == 'seconds' else ''})")
+        yield Padding(_arrivals(recent), (0, 0, 0, 2), expand=False)
     if any(partition.path for partition in table.partitions):
         yield from _heading(f"Recent partitions ({view.zone})")
         yield Padding(partition_list(table, digest.EXPLAINED_PARTITIONS), (0, 0, 0, 2), expand=False)
@@ -92,6 +97,7 @@ def _profile(view: TableView, explanation: Explanation) -> RenderableType:
         and f"marked {text.duration(abs(lag))} {'before' if lag < 0 else 'after'} a partition's time ends",
         "Late rows": explanation.lateness > view.policy.quiet_period
         and f"up to {text.duration(explanation.lateness)} late",
+        "Habit": view.derived(sentence_of),
         "Last data": explanation.last_data and f"{view.ago(explanation.last_data)} ago",
     }
     rows = Table.grid(padding=(0, 2))
@@ -99,6 +105,17 @@ def _profile(view: TableView, explanation: Explanation) -> RenderableType:
         if value:
             rows.add_row(Text(label, "dim"), str(value))
     return Padding(rows, (0, 0, 0, 2), expand=False)
+
+
+def _arrivals(recent: Recent) -> RenderableType:
+    """Each is a star on a scale from zero, on which the usual range is marked."""
+    top = max(recent.high, *(value for _, value in recent.points)) or 1
+    rows = Table.grid(padding=(0, 2))
+    for label, value in recent.points:
+        low, high, own = (round(each / top * (SCALE_WIDTH - 1)) for each in (recent.low, recent.high, value))
+        scale = "".join("*" if at == own else "=" if low <= at <= high else "." for at in range(SCALE_WIDTH))
+        rows.add_row(Text(label, "dim"), Text(scale), Text(recent.spell(value), justify="right"))
+    return rows
 
 
 def _cause(cause: Cause) -> Iterator[RenderableType]:

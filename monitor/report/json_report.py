@@ -8,13 +8,15 @@ from typing import Any
 from monitor.audit.incidents.grouping import incidents_of
 from monitor.audit.snapshot import Snapshot, TableResult
 from monitor.judge.fixes.targets import Withheld
-from monitor.judge.view.table import PartitionView
+from monitor.judge.habits.habit import habit_of
+from monitor.judge.view.table import PartitionView, TableView
 from monitor.model.facts import SIZE_CLASSES
 from monitor.model.findings import Finding
 from monitor.model.job import Job
 from monitor.model.text import INVALID_UTF8, printable
 from monitor.report import incidents
 from monitor.report.digest import change_counts
+from monitor.report.habit import sentence_of
 
 SCHEMA_VERSION = 1
 
@@ -74,6 +76,7 @@ def table_record(result: TableResult, with_partitions: bool) -> dict[str, Any]:
         "counted": totals and ("on-disk" if totals.on_disk else "live"),
         "size_distribution": totals and dict(zip(SIZE_CLASSES, totals.size_counts, strict=True)),
         "stage": result.stage,
+        "habit": view and _habit_record(view),
         "owner": result.owner,
         "labels": result.labels,
         "job": result.job and job_record(result.job),
@@ -106,6 +109,14 @@ def job_record(job: Job) -> dict[str, Any]:
         "checkpoint_interval_seconds": job.checkpoint_interval,
         "last_checkpoint": iso(job.checkpoints.last_completed) if job.checkpoints else None,
     }
+
+
+def _habit_record(view: TableView) -> dict[str, Any] | None:
+    summary, habit = view.derived(sentence_of), view.derived(habit_of)
+    if not summary or not habit:
+        return None
+    times = {"expected": iso(habit.expected), "due": iso(habit.deadline)}
+    return {"summary": summary, "steady": habit.is_steady, "interval_seconds": round(habit.interval) or None, **times}
 
 
 def finding_record(finding: Finding) -> dict[str, Any]:

@@ -41,3 +41,20 @@ def test_look_alikes(warehouse):
     table.commit("city=__HIVE_DEFAULT_PARTITION__", NOON - HOUR)
     assert table.findings(CHECK) == []
     assert table.audit().totals.files == 5
+
+
+@pytest.mark.parametrize(
+    ("kibibytes", "severity"),
+    [
+        ([4], "warning"),
+        ([4, 5, 3, 6], "warning"),
+        ([9000], "critical"),
+        ([4, 20, 400], "critical"),
+        ([9000, 4], "warning"),
+    ],
+)
+def test_a_small_leak_pages_only_once_it_grows_or_is_a_real_share_of_a_load(warehouse, kibibytes, severity):
+    table = nightly_table(warehouse)
+    for back, size in enumerate(reversed(kibibytes)):
+        table.load(NULL, NOON - back * DAY - 10 * HOUR, files=1, size=size * 1024)
+    assert [each.severity for each in table.findings(CHECK)] == [severity]

@@ -10,11 +10,13 @@ CHECK = "load-size"
 LAST_NIGHT = NOON - 10 * HOUR
 
 
-@pytest.mark.parametrize(("share", "fires"), [(0.01, True), (0.09, True), (0.11, False), (50, False)])
-def test_a_load_under_a_tenth_of_the_usual(warehouse, share, fires):
+@pytest.mark.parametrize(
+    ("share", "reason"), [(0.01, "small-load"), (0.5, "small-load"), (0.7, None), (4, None), (8, "large-load")]
+)
+def test_a_steady_table_has_a_close_bound(warehouse, share, reason):
     table = nightly_table(warehouse, range(2, 20))
     table.load(day(1), LAST_NIGHT, size=int(200 * MIB * share))
-    assert table.verdicts(CHECK) == [("small-load", "warning", day(1))] * fires
+    assert table.verdicts(CHECK) == [(reason, "warning", day(1))] * bool(reason)
 
 
 def test_a_shortfall_that_lasts_is_still_measured_against_the_time_before_it(warehouse):
@@ -122,3 +124,49 @@ def test_a_year_of_ordinary_variation_raises_under_one_warning_in_a_thousand_tab
         results = warehouse.audit(loaded + 8 * HOUR).tables
         warnings += sum(any(each.check == CHECK for each in result.findings) for result in results)
     assert warnings < 365 * len(tables) / 1000
+
+
+def test_a_spike_like_an_earlier_one_is_usual(warehouse):
+    table = nightly_table(warehouse, set(range(2, 40)) - {31})
+    for back in 1, 31:
+        table.load(day(back), LAST_NIGHT - (back - 1) * DAY, size=1600 * MIB)
+    assert table.verdicts(CHECK) == []
+
+
+@pytest.mark.parametrize(("name", "size", "fires"), [("000000_0", 30, False), ("000000_0", 1, True), (None, 30, True)])
+def test_a_new_writer_starts_a_new_usual_size(warehouse, name, size, fires):
+    table = nightly_table(warehouse, range(2, 20))
+    if name:
+        table.write(f"{day(1)}/{name}", size * MIB, LAST_NIGHT)
+    else:
+        table.load(day(1), LAST_NIGHT, files=1, size=size * MIB)
+    assert bool(table.findings(CHECK)) is fires
+
+
+@pytest.mark.parametrize(
+    ("size", "fires"),
+    [
+        (lambda back: -max(back, 3), True),
+        (lambda back: -max(back, 2), False),
+        (lambda back: 0, False),  # It never grew.
+        (lambda back: -max(back, back // 7 * 7 + 3), False),  # It stands still for some days of every week.
+    ],
+)
+def test_copies_that_are_equal_to_the_byte(warehouse, size, fires):
+    table = warehouse.table()
+    for back in range(1, 25):
+        table.load(day(back), LAST_NIGHT - (back - 1) * DAY, size=GIB + size(back) * MIB)
+    assert table.verdicts(CHECK) == [("frozen-source", "warning", None)] * fires
+
+
+@pytest.mark.parametrize("pattern", ["dt=%Y-%m-%d/hr=%H", "dt=%Y-%m-%d"])
+@pytest.mark.parametrize(("hours", "size", "fires"), [(5, 100, True), (5, 200, False), (1, 100, False)])
+def test_silent_subtasks_are_named_unless_the_others_took_over(warehouse, pattern, hours, size, fires):
+    table, run = warehouse.table(keys=("dt", "hr")[: pattern.count("=")]), warehouse.new_id()
+    for number, time in enumerate(range(int(NOON - 3 * DAY), int(NOON), 20 * MINUTE)):
+        is_silent = time >= NOON - hours * HOUR
+        for subtask in (0, 3) if is_silent else range(4):
+            table.write(
+                f"{spell(time, pattern)}/part-{run}-{subtask}-{number}", (size if is_silent else 100) * MIB, time
+            )
+    assert [each.evidence["subtasks"] for each in table.findings(CHECK)] == ["1, 2"] * fires

@@ -2,6 +2,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from monitor.audit.readiness import obstacles
+from monitor.audit.selection import select
 from tests.support.sink import hourly_stream
 from tests.support.warehouse import DAY, HOUR, MINUTE, NOON, Warehouse, at, day, nightly_table, spell
 
@@ -70,3 +72,20 @@ def test_an_empty_directory_closes_a_gap_only_once_it_is_registered(warehouse):
 
 def test_a_weekday_that_an_irregular_table_has_filled_by_chance_is_no_pattern(warehouse):
     assert nightly_table(warehouse, [1, 10, 15, 22, 23, 29, 33, 36, 41, 43, 46]).findings(CHECK) == []
+
+
+def test_a_stream_that_skips_some_nights_hours_is_missed_only_by_day(warehouse):
+    table, missed = warehouse.table(keys=("dt", "hr")), NOON - 22 * HOUR
+    for start in range(int(NOON - 20 * DAY), int(NOON), HOUR):
+        if start != missed and (spell(start, "%H") >= "07" or warehouse.random.random() < 0.7):
+            table.load(spell(start, "dt=%Y-%m-%d/hr=%H"), start + HOUR, files=1)
+    assert [finding.message for finding in table.findings(CHECK)] == ["no partition for 2026-05-19 14:00"]
+    waits = [obstacles(select(warehouse.audit(), day(back)).tables[0], day(back)) for back in (1, 2, 3)]
+    assert waits == [[f"{day(1)} has no partition for 14:00, which the table usually has"], [], []]
+
+
+@pytest.mark.parametrize(("age", "is_gap"), [(MINUTE, False), (5 * HOUR, True)])
+def test_a_period_that_is_being_written_again_is_no_gap(warehouse, age, is_gap):
+    table = nightly_table(warehouse, set(range(1, 21)) - {3})
+    table.write(f"{day(3)}/_temporary/0/part-0", 100, NOON - age)
+    assert bool(table.findings(CHECK)) is is_gap

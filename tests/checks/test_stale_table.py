@@ -218,3 +218,61 @@ def test_a_late_table_names_the_attempt_that_did_not_commit(warehouse):
     assert "_temporary" not in table.findings("stale-table")[0].advice
     table.write(f"{day(1)}/_temporary/0/part-0", 100, NOON - 9 * HOUR)
     assert f"{day(1)}/_temporary was last touched 9 h ago" in table.findings("stale-table")[0].advice
+
+
+@pytest.mark.parametrize("rest", ["67", "5", "34"])
+def test_a_stream_is_reported_as_soon_whichever_days_it_rests(warehouse, rest):
+    stop = NOON - DAY  # A Tuesday.
+    table, sink = hourly_stream(warehouse, hours=16 * 24, checkpoint=20 * MINUTE)
+    sink.traffic = lambda time: [time] * (spell(time, "%u") not in rest and time < stop)
+    sink.run(stop + 50 * MINUTE)
+    assert table.verdicts(CHECK) == []
+    assert table.verdicts(CHECK, stop + 70 * MINUTE) == [("stream-quiet", "warning", None)]
+
+
+@pytest.mark.parametrize(
+    ("began", "touched", "is_late"), [(HOUR, 60, False), (5 * HOUR, 60, True), (4 * HOUR, 3 * HOUR, True)]
+)
+def test_a_job_that_is_running_gets_a_runs_time(warehouse, began, touched, is_late):
+    table = nightly_table(warehouse, range(2, 20))
+    for age in began, touched:
+        table.write(f"_temporary/0/part-{age}", MIB, NOON - age)
+    assert bool(table.findings(CHECK)) is is_late
+
+
+@pytest.mark.parametrize(
+    ("parameters", "severity"),
+    [
+        ({"deprecated": "2026-05"}, "info"),
+        ({"lifecycle": "Deprecated"}, "info"),
+        ({"comment": "Orders. This table is deprecated."}, "info"),
+        ({"deprecated": "false"}, "warning"),
+        ({"comment": "Replaces the deprecated orders table"}, "warning"),
+    ],
+)
+def test_a_deprecated_table_is_meant_to_stop(warehouse, parameters, severity):
+    assert nightly_table(warehouse, range(4, 15), parameters=parameters).verdicts(CHECK) == [
+        ("batch-late", severity, None)
+    ]
+
+
+@pytest.mark.parametrize(("twin", "severity"), [(range(1, 9), "info"), (range(4, 9), "warning"), ((), "warning")])
+def test_an_old_copy_is_meant_to_stop_only_beside_a_live_twin(warehouse, twin, severity):
+    if twin:
+        nightly_table(warehouse, twin, "dwd.facts")
+    assert nightly_table(warehouse, range(4, 15), "dwd.facts_old").verdicts(CHECK) == [("batch-late", severity, None)]
+
+
+def test_a_year_of_nightly_appends_to_one_directory(warehouse):
+    table = warehouse.table(keys=())
+    for back in range(365):
+        table.load("", NOON - back * DAY - 10 * HOUR + warehouse.random.uniform(0, HOUR), files=1)
+    assert table.verdicts(CHECK, NOON + 15 * HOUR) == []
+    assert table.verdicts(CHECK, NOON + 19 * HOUR) == [("batch-late", "warning", None)]
+
+
+def test_one_load_of_a_few_hours_is_no_habit(warehouse):
+    table = warehouse.table(keys=("city",))
+    for number in range(10):
+        table.load(f"city={number}", NOON - 3 * DAY + number * HOUR)
+    assert table.verdicts(CHECK) == []

@@ -44,7 +44,7 @@ def run(view: TableView) -> Iterator[Finding]:
 def _undated(view: TableView, promised: time, spelled: str) -> Iterator[Finding]:
     deadline = _on_day_of(view, view.now, promised)
     deadline = deadline if deadline <= view.now else _on_day_of(view, view.now - DAY, promised)
-    calendar = Calendar(view.zone, view.policy.holidays)
+    calendar = Calendar.of(view)
     if calendar.is_holiday(calendar.slot(deadline)):
         return
     previous, latest = _on_day_of(view, deadline - DAY, promised), view.derived(last_data)

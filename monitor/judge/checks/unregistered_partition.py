@@ -149,7 +149,7 @@ def _is_small(view: TableView, partition: PartitionView) -> bool:
     """Its period, or its own region of it, is far smaller than in the periods before."""
     region = view.derived(loads_by_region).get(other_values(partition), ())
     return any(
-        shortfall_of([load for load in loads if load.start <= partition.start], view.policy.min_load_ratio)
+        shortfall_of(view, [load for load in loads if load.start <= partition.start])
         for loads in (region, view.derived(loads_of))
     )
 

@@ -83,7 +83,7 @@ class _Waits:
     """How long after a slot the table's next data came."""
 
     def __init__(self, view: TableView, arrivals: Sequence[Arrival], interval: float) -> None:
-        self.calendar = calendar = Calendar(view.zone, view.policy.holidays)
+        self.calendar = calendar = Calendar.of(view)
         self.interval = interval
         # How far from a slot the same run, or a stream's same pause, may lie on another day.
         self.leeway = interval / 2 or HOUR
@@ -173,7 +173,7 @@ def _monthly(view: TableView, runs: Sequence[Load], period: Period, interval: fl
     """Months differ in length, so the wait is counted from the end of the period."""
     lags = [run.first_write - run.end for run in reversed(runs)]
     usual = usual_of(Peers(lags, lags, [(lag, lags) for lag in lags]), interval / 2)
-    calendar = Calendar(view.zone, view.policy.holidays)
+    calendar = Calendar.of(view)
     assert usual
     slot = slot_of(period.end) + view.shift
     while calendar.is_holiday(slot + usual.median):

@@ -6,6 +6,7 @@ from itertools import dropwhile, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
+from monitor.judge.habits.peers import LATEST_COMPARED, WEEK
 from monitor.judge.habits.usual import second_largest
 from monitor.judge.view.table import PartitionView, TableView
 from monitor.judge.view.writer import writer_of
@@ -80,6 +81,13 @@ def finished_loads(view: TableView) -> list[Load]:
         return view.now < max(load.first_write + takes, load.last_write, window_end) + quiet
 
     return list(dropwhile(may_be_arriving, reversed(loads)))[::-1]
+
+
+def history_before(loads: Sequence[Load]) -> Sequence[Load]:
+    """The newest of these, which a later load is compared with. Empty if they are too few."""
+    recent = [load for load in loads if loads[-1].start - load.start < WEEK + DAY]
+    recent = max(recent, list(loads[-LATEST_COMPARED:]), key=len)
+    return recent if len(recent) >= MIN_HISTORY and recent[-1].start - recent[0].start >= 2 * DAY else ()
 
 
 def other_values(partition: PartitionView) -> Values:

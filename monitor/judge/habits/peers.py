@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from monitor.config.holidays import odd_days
 from monitor.judge.view.calendar import timestamp_of
+from monitor.judge.view.table import TableView
 from monitor.model.text import DAY, HOUR
 
 WEEK_DAYS = 7
@@ -72,6 +73,10 @@ def _without(values: list[float], position: int) -> list[float]:
 class Calendar(NamedTuple):
     zone: tzinfo
     holidays: tuple[str, ...]
+
+    @classmethod
+    def of(cls, view: TableView) -> "Calendar":
+        return cls(view.zone, view.policy.holidays)
 
     def slot(self, timestamp: float) -> float:
         return timestamp + _offset(self.zone, timestamp // (HOUR / 2) * (HOUR / 2))

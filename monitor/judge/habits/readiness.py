@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from monitor import writers
 from monitor.judge.habits.arrivals import is_rewritten
-from monitor.judge.habits.loads import loads_of, only_like
+from monitor.judge.habits.loads import history_before, loads_of, only_like
 from monitor.judge.habits.series import series_of
-from monitor.judge.habits.sizes import doubled_paths, history_before, shortfall_of
+from monitor.judge.habits.sizes import doubled_paths, shortfall_of
 from monitor.judge.habits.subpartitions import absences_of
 from monitor.judge.view.commits import is_marked, marker_use
 from monitor.judge.view.table import PartitionView, TableView
@@ -50,7 +50,7 @@ def shortcomings(view: TableView, partitions: Sequence[PartitionView], is_one_re
         so_far = only_like(loads[: position + 1], chosen) if is_one_region else loads[: position + 1]
         if not history_before(so_far[:-1]):
             yield f"{load.label} has too few periods before it to show what is usual"
-        elif shortfall := shortfall_of(so_far, view.policy.min_load_ratio):
+        elif shortfall := shortfall_of(view, so_far):
             yield f"{load.label} holds {text.size(so_far[-1].size)}, where {text.size(shortfall.usual_size)} is usual"
         for absence in absences_of(so_far):
             yield f"{load.label} lacks {absence.key}={absence.value}, which the table usually has"

@@ -1,5 +1,6 @@
 """A table's periods as a regular series in time, which may skip some hours or days by design."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -14,7 +15,7 @@ from monitor.model.text import DAY
 # A table that is nearly always there has one hole, and one more in this many periods, up to a few.
 PERIODS_PER_HOLE, MOST_HOLES = 25, 4
 # In another table, the periods this near in the day must never have been absent, beyond what luck would explain.
-NEIGHBOURS, LUCK = 2, 0.02
+NEIGHBOURS, LUCK = 2, 0.05
 # With no other day to compare, a longer hole may be a night.
 LONGEST_UNCOMPARED_GAP = 2
 
@@ -23,7 +24,7 @@ class Series:
     def __init__(self, view: TableView, partitions: Iterable[PartitionView]) -> None:
         """The view must have a step, and some of the partitions a time."""
         # The view keeps this object, and a reference back would leave both to the garbage collector's long pauses.
-        self._calendar, self._shift = Calendar(view.zone, view.policy.holidays), view.shift
+        self._calendar, self._shift = Calendar.of(view), view.shift
         self.step = timedelta(seconds=view.step or DAY)
         by_start = {partition.period.start: partition for partition in partitions if partition.period}
         self.last = max(by_start)
@@ -67,8 +68,14 @@ class Series:
         near = [own + number * step for number in range(-NEIGHBOURS, NEIGHBOURS + 1)]
         slots = {peer for slot in near for peer in around(slot, DAY, HISTORY // DAY)}
         peers = self._presence(slot for slot in slots if slot // DAY in self._days)
-        share = len(self.present) / (len(self.present) + len(self.holes))
-        return not self.step.days and all(peers) and len(self.holes) * share ** len(peers) < LUCK
+        return not self.step.days and all(peers) and len(self.holes) * self._chance ** len(peers) < LUCK
+
+    @cached_property
+    def _chance(self) -> float:
+        """How likely a period is to be there, on the days and at the times of day that the table mostly has."""
+        times = Counter(slot % DAY for slot in self._slots)
+        absent = (slot for slot in map(slot_of, self._absent()) if slot // DAY in self._days)
+        return len(self._slots) / (len(self._slots) + sum(2 * times[slot % DAY] > len(self._days) for slot in absent))
 
     @cached_property
     def holes(self) -> list[list[datetime]]:

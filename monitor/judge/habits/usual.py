@@ -37,14 +37,15 @@ def usual_of(peers: Peers, close: float) -> Usual | None:
     """Values that differ by no more than `close` are alike. None if there are no peers."""
     if not peers.closest:
         return None
-    low, high = _middle(peers.closest)
-    median = high
-    if abs((recent := median_high(peers.recent)) - median) <= close:
-        median, low, high = recent, min(low, recent), max(high, recent)
     errors = [_error(value, others) for value, others in peers.trials if others]
     below, above = second_largest([0, 0, *(-error for error in errors)]), second_largest([0, 0, *errors])
     strays = sum(abs(error) > close for error in errors)
     is_steady = strays <= max((1 - STEADY_SHARE) * len(errors), 1) and above <= FAR_OFF * close
+    low, high = _middle(peers.closest)
+    median, recent = high, median_high(peers.recent)
+    # Where its slot is like any other, the last few days say more than the earlier weeks.
+    if abs(recent - median) <= max(close, min(below, above)):
+        median, low, high = recent, min(low, recent), max(high, recent)
     return Usual(median, low, high, below, above, is_steady)
 
 

@@ -10,6 +10,7 @@ from monitor.judge.view.writer import writer_of
 from monitor.model import text
 from monitor.model.text import printable
 from monitor.report import digest
+from monitor.report.habit import recent_of, sentence_of
 from monitor.report.html.advice import advice_for
 from monitor.report.html.partition_map import STATES, Cell, PartitionMap, map_of
 from monitor.report.job import job_line
@@ -51,6 +52,7 @@ def table_data(table: TableResult, with_partitions: bool, in_depth: bool) -> dic
         "fixed": [printable(group.title) for group in digest.group_findings(table.fixed)],
         "restore": [line for finding in table.findings for line in restore_commands(finding)],
         "map": calendar and _map(calendar),
+        "arrivals": _arrivals(table),
         "rows": [digest.partition_row(table, partition) for partition in partitions],
     }
 
@@ -91,6 +93,14 @@ def _map(calendar: PartitionMap) -> dict[str, Any]:
     return {"unit": scale.row_unit, "columns": scale.columns, "rows": rows, "leftOut": calendar.left_out}
 
 
+def _arrivals(table: TableResult) -> dict[str, Any] | None:
+    recent = table.view.derived(recent_of) if table.view and not table.view.facts.on_disk else None
+    if not recent:
+        return None
+    points = [(label, round(value)) for label, value in recent.points]
+    return {"unit": recent.unit, "points": points, "low": recent.low, "high": recent.high, "range": recent.range}
+
+
 def _cell(cell: Cell) -> tuple[object, ...]:
     """Cells are most of a large report's bytes, so the usual one stops after its figures."""
     figures = cell.partitions, cell.files, cell.size
@@ -125,6 +135,7 @@ def _facts(table: TableResult) -> dict[str, str | None]:
     )
     return facts | {
         "Writer": ", ".join(str(habit) for habit in habits if habit),
+        "Habit": view.derived(sentence_of),
         "Last data": f"{view.when(latest)} {view.zone}" if latest else None,
         "In progress": text.count(totals.unfinished_files, "file") if totals.unfinished_files else None,
         "Merging removes": text.count(totals.removable_files, "file") if totals.removable_files else None,

@@ -4,10 +4,11 @@ A name less its trailing counter is the same for every file of one subtask. That
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from monitor.model.facts import Trace
+from monitor.model.facts import SUBTASK_SILENCE, Trace
 from monitor.writers.base import UUID, usual_gap
 
 SQL, DATASTREAM, BATCH = "flink-sql", "flink-datastream", "flink-batch"
@@ -52,7 +53,10 @@ def trace_of(names: Sequence[str], times: Sequence[float]) -> Trace | None:
         # FileSink gives each subtask an id of its own, so count those that wrote beside the latest's last files.
         since = rolls[-3:][0] - 1
         parallelism = len({text for text, time in zip(texts, times, strict=True) if time >= since})
-    return Trace(latest.kind, rolls[-1], parallelism, runs, usual_gap(rolls), compacts)
+    writing = set(texts[bisect_left(times, rolls[-1] - SUBTASK_SILENCE) :])
+    numbers = {int(stem.subtask) for stem in stems if stem.subtask and stem.run == latest.run and stem.text in writing}
+    subtasks = 0 if compacts else sum(1 << number for number in numbers)
+    return Trace(latest.kind, rolls[-1], parallelism, runs, usual_gap(rolls), compacts, subtasks=subtasks)
 
 
 def _pacing_stems(latest: _Stem, stems: Sequence[_Stem], compacts: bool) -> set[str]:

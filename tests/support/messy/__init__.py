@@ -31,14 +31,14 @@ class Messy:
         return {name for name, kind in self.kinds.items() if kind in {each.__name__ for each in DORMANT}}
 
 
-def build(seed, now=None, tables=300):
-    """Every kind and fault at least once. Without `now`, the seed chooses a day of 2026 and an hour."""
+def build(seed, now=None, tables=300, makers=(*FAULTS, *KINDS, *DORMANT)):
+    """Each of the makers at least once. Without `now`, the seed chooses a day of 2026 and an hour."""
     random = Random(seed)
     zone = random.choice(ZONES)
     now = now or at("2026-01-01") + random.randrange(365) * DAY + (seed * 7 % 24 + random.random()) * 3600
     messy = Messy(Warehouse(now, defaults={"timezone": zone}), zone)
-    makers = [*FAULTS, *KINDS, *DORMANT]
-    makers += random.choices([*KINDS, *DORMANT], k=max(tables - len(makers), 0))
+    makers = [*makers, *random.choices([*KINDS, *DORMANT], k=max(tables - len(makers), 0))]
+    settings = {}
     for number, make in enumerate(makers):
         name = f"{random.choice(DATABASES)}.{make.__name__}_{number}"
         job = Job(messy.warehouse, name, ZoneInfo(zone), Random(f"{seed} {number}"))
@@ -46,4 +46,7 @@ def build(seed, now=None, tables=300):
             messy.faults[name] = expected
         job.table.record.owner = random.choice(OWNERS)
         messy.tables[name], messy.kinds[name] = job.table, make.__name__
+        if job.settings:
+            settings[name] = job.settings
+    messy.warehouse.configure(defaults={"timezone": zone}, tables=settings)
     return messy

@@ -18,7 +18,7 @@ class Job:
         self.noise, self.weekend = random.choice((0.05, 0.2, 0.4)), random.choice((1, 1, 1 / 3))
         self.key = random.choice(("dt=%Y-%m-%d", "dt=%Y%m%d", "ds=%Y%m%d", "pt=%Y-%m-%d", "day=%Y-%m-%d"))
         self.names, self.marks = random.choice(("spark", "hive")), random.random() < 0.3
-        self.table = None
+        self.table, self.settings = None, {}
 
     def create(self, *more_keys, before=(), **definition):
         keys = [level.partition("=")[0] for level in self.key.split("/") if level]

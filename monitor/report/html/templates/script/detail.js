@@ -99,6 +99,7 @@ function detail(table, isBrief) {
     make(
       "div",
       table.map && partitionMap(table.map),
+      table.arrivals && recentArrivals(table.arrivals),
       table.files && table.sizes && sizeDistribution(table.sizes),
       table.rows.length && partitionList(table),
       report.hasHistory && timeline(table),

@@ -1,4 +1,4 @@
-// A table's partition map, file sizes and partition list.
+// A table's partition map, recent arrivals, file sizes and partition list.
 
 const SIZE_CLASSES = ["under 1 MiB", "1–5 MiB", "5–20 MiB", "20–64 MiB", "64–128 MiB", "128–512 MiB", "512 MiB and up"];
 const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
@@ -58,6 +58,23 @@ function partitionMap({ unit, columns, rows, leftOut }) {
     leftOut && make("p.caption", `Not on the map: ${count(leftOut, "partition")} (older, future or undated).`),
     readout,
   );
+}
+
+function recentArrivals({ unit, points, low, high, range }) {
+  const top = Math.max(high, ...points.map(([, value]) => value)) || 1;
+  const height = (value) => `${(100 * value) / top}%`;
+  const band = make("div.band");
+  band.style.bottom = height(low);
+  band.style.height = height(high - low);
+  const bars = points.map(([label, value]) => {
+    const bar = make("div.arrival");
+    bar.style.height = height(value);
+    bar.role = "img";
+    bar.title = bar.ariaLabel = `${label}: ${unit === "bytes" ? size(value) : duration(value)}`;
+    return bar;
+  });
+  const caption = `${points[0][0]} to ${points.at(-1)[0]}. The band is the usual ${unit === "bytes" ? "size" : "pause"}: ${range}.`;
+  return section("Recent arrivals", make("div.arrivals", bars, band), make("p.caption", caption));
 }
 
 function sizeDistribution(counts) {
