@@ -21,7 +21,7 @@ def run(view: TableView) -> Iterator[Finding]:
     if not series or len(series.present) < MIN_PERIODS:
         return
     gaps = list(_gaps(series))
-    if not gaps or _comes_at_random(series):
+    if not gaps or (series.step.days and _comes_at_random(series)):
         return
     spelling = "%Y-%m-%d" if series.step.days else "%Y-%m-%d %H:%M"
     for before, gap, after in gaps:

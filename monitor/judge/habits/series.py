@@ -15,7 +15,7 @@ from monitor.model.text import DAY
 # A table that is nearly always there has one hole, and one more in this many periods, up to a few.
 PERIODS_PER_HOLE, MOST_HOLES = 25, 4
 # In another table, the periods this near in the day must never have been absent, beyond what luck would explain.
-NEIGHBOURS, LUCK = 2, 0.05
+NEIGHBOURS, LUCK = 3, 0.05
 # With no other day to compare, a longer hole may be a night.
 LONGEST_UNCOMPARED_GAP = 2
 
