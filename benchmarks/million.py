@@ -61,17 +61,17 @@ def main(uri, path):
     meter, passed = Meter(), []
     pool = _ChangingPool(wiring.pool(unlimited, meter))
     with Auditor(limited, pool=pool, meter=meter, clock=lambda: time.time() + sum(passed)) as auditor:
-        cold, client = _scan(auditor), Client(uri)
+        cold, client = measured_scan(auditor), Client(uri)
         for result in auditor.snapshot().tables[9::10]:
             client.create(f"{result.table.location.path}/{result.partitions[-1].path}/part-late").close()
         passed.append(limited.scan.interval)
         pool.close()
         pool.current = wiring.pool(limited, meter)
         auditor.tables()  # Starts the new workers, as a daemon's have long since.
-        print(json.dumps([cold, _scan(auditor)]))
+        print(json.dumps([cold, measured_scan(auditor)]))
 
 
-def _scan(auditor):
+def measured_scan(auditor):
     """With the rendering of the metrics, which the daemon does after each."""
     calls, cpu, started = namenode_calls(auditor), _cpu_seconds(), time.monotonic()
     auditor.scan()

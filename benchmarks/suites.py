@@ -9,6 +9,7 @@ from benchmarks import scans, scrape
 from benchmarks.commands import audit_cost, cost_of, in_turns, module
 from benchmarks.daemon import daemon
 from benchmarks.fsimage import image, large_image
+from benchmarks.history import history
 from benchmarks.lake import lake
 from benchmarks.measures import Target, show
 from benchmarks.million import million
@@ -117,6 +118,7 @@ SUITES = {
     "worst": worst,
     "daemon": daemon,
     "million": million,
+    "history": history,
     "wide": wide,
     "peers": peers,
     "large": large,

@@ -1,19 +1,30 @@
 """`once --baseline`: the losses that a saved report's totals show."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 
+from monitor.audit import wiring
+from monitor.audit.known import view_of
 from monitor.audit.saved_report import SavedReport, SavedTable
 from monitor.audit.silences import silenced
 from monitor.audit.snapshot import Snapshot, TableResult
+from monitor.catalog.inventory import Catalog, split_targets
+from monitor.config.globs import Globs
 from monitor.config.settings import Settings
-from monitor.history.holdings import MOST, Held, Holdings, has_gone, holdings_of
+from monitor.history.departures import Fate, fate_of
+from monitor.history.holdings import MOST, NOTHING, Held, Holdings, has_gone, holdings_of
+from monitor.history.listings import Listings
 from monitor.history.retention import is_past, step_of, time_of
 from monitor.history.verdict import matters
 from monitor.judge.checks import data_loss
 from monitor.judge.view.table import TableView
 from monitor.model import text
+from monitor.model.facts import TableFacts
 from monitor.model.findings import Finding
+from monitor.model.location import Location
+from monitor.model.meter import Meter
+from monitor.model.tables import Table
 
 ADVICE = "Look for it in .Trash and in snapshots. If it was meant, save a new baseline."
 
@@ -31,6 +42,44 @@ def with_losses(snapshot: Snapshot, saved: SavedReport, settings: Settings) -> S
         else:
             tables.append(result)
     return replace(snapshot, tables=tables)
+
+
+def with_departed(snapshot: Snapshot, saved: SavedReport, settings: Settings) -> Snapshot:
+    """Add the baseline's tables that have been dropped or moved away. A renamed table may be in another shard."""
+    present = {text.printable(name) for result in snapshot.tables for name in result.table.full_names}
+    absent = [old for old in saved.tables if old.name not in present and old.bytes and old.counted == "live"]
+    absent = [old for old in absent if old.location and matters(old.name, old.stage == "dormant")]
+    if not absent or not saved.as_of or settings.scan.shards > 1:
+        return snapshot
+    as_of, known = saved.as_of.timestamp(), {old.name for old in saved.tables}
+    new = [result for result in snapshot.tables if text.printable(result.name) not in known]
+    meter = Meter()
+    metastore, departed = wiring.metastore(settings, meter), []
+    with closing(wiring.pool(settings, meter)) as pool:
+        catalog, listings = Catalog(settings, metastore, pool), Listings(pool)
+        globs, _ = split_targets(settings, has_metastore=metastore is not None)
+        for old in absent:
+            database, _, name = old.name.partition(".")
+            origin = "hive" if Globs(globs).matching(old.name) else "path"
+            table = Table(database, name, Location.parse(old.location or ""), origin=origin)
+            is_ours = catalog.covers(table) and not any(_is_renamed(old, as_of, each) for each in new)
+            if is_ours and (fate := fate_of(table, {}, catalog, listings)):
+                departed.append(_departed(table, old, fate, as_of, snapshot.as_of, settings))
+    return replace(snapshot, tables=sorted([*snapshot.tables, *departed], key=lambda result: result.name))
+
+
+def _is_renamed(old: SavedTable, as_of: float, new: TableResult) -> bool:
+    """Whether the new table has about as much data from before the baseline."""
+    earlier = sum(each.contents.size for each in new.partitions if each.contents.first_write <= as_of)
+    return str(new.table.location) == old.location or MOST * old.bytes <= earlier <= old.bytes / MOST
+
+
+def _departed(table: Table, old: SavedTable, fate: Fate, as_of: float, now: float, settings: Settings) -> TableResult:
+    policy = settings.policy_for(old.name)
+    view = view_of(TableFacts(table, table.format), policy, settings.zone, now)
+    ending = "it is gone" if fate == "emptied" else "it has left the Metastore, but its files are still there"
+    findings = silenced([_finding(fate, old, as_of, view, ending)], old.name, view, settings, now)
+    return TableResult(table, policy, "ok", view, findings, gone_since=now)
 
 
 def _can_be_compared(old: SavedTable, result: TableResult) -> bool:
@@ -58,15 +107,17 @@ def _loss(old: SavedTable, as_of: float, view: TableView) -> Finding | None:
         return None
     if _has_only_shrunk(old, as_of, left) or _has_expired(old, as_of, left, holdings, view):
         return None
-    message = (
-        f"it held {text.size(old.bytes)} in {text.count(old.files, 'file')} at {view.when(as_of)} {view.zone}, "
-        f"and {f'only {text.size(size)}' if size else 'none'} of that is left"
-    )
-    amounts = {"lost_bytes": old.bytes - size, "lost_files": max(old.files - files, 0)}
+    if size:
+        return _finding("mostly-gone", old, as_of, view, f"only {text.size(size)} of that is left", Held(files, size))
+    return _finding("emptied", old, as_of, view, "none of that is left")
+
+
+def _finding(reason: str, old: SavedTable, as_of: float, view: TableView, ending: str, left: Held = NOTHING) -> Finding:
+    held = f"{text.size(old.bytes)} in {text.count(old.files, 'file')}"
+    message = f"it held {held} at {view.when(as_of)} {view.zone}, and {ending}"
+    amounts = {"lost_bytes": old.bytes - left.size, "lost_files": max(old.files - left.files, 0)}
     evidence = {"lost_at": view.now, "last_seen": as_of, **amounts}
-    return Finding(
-        data_loss.CHECK.name, "mostly-gone" if size else "emptied", "critical", None, message, ADVICE, evidence
-    )
+    return Finding(data_loss.CHECK.name, reason, data_loss.severity_of(reason), None, message, ADVICE, evidence)
 
 
 def _has_only_shrunk(old: SavedTable, as_of: float, left: Sequence[Held]) -> bool:

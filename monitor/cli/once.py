@@ -70,7 +70,7 @@ def once(
     """
     from monitor.audit import selection
     from monitor.audit.baseline import compare
-    from monitor.audit.baseline_losses import with_losses
+    from monitor.audit.baseline_losses import with_departed, with_losses
     from monitor.audit.saved_report import read_report
     from monitor.cli import audit
 
@@ -87,7 +87,8 @@ def once(
         selection.check_keys(snapshot, partition)
         snapshot = selection.select(snapshot, partition)
     elif saved:
-        snapshot = with_losses(snapshot, saved, auditor.settings)
+        snapshot = with_losses(snapshot, saved, settings)
+        snapshot = snapshot if dump else with_departed(snapshot, saved, settings)
     if saved:
         snapshot = compare(snapshot, saved, partition)
     audit.print_report(snapshot, auditor, output, with_partitions)

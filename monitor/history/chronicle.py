@@ -130,7 +130,7 @@ class Chronicle:
         name, policy = table.full_name, view.policy if view else self._settings.policy_for(table.full_name)
         if not view and name not in self._file.records:
             return
-        with self._file.transaction() as database:
+        with self._file.transaction(name) as database:
             entry = Entry(database, self._record_of(table, recent, database, now), now)
             entry.close_losses(policy.history_after)
             is_compared = view is not None and _shows_live_files(view)
@@ -190,12 +190,12 @@ class Chronicle:
         now: float,
     ) -> None:
         name = record.table.full_name
-        with self._file.transaction() as database:
+        with self._file.transaction(name) as database:
             holdings = database.holdings(name)
             may_worsen = any(loss.reason == "dropped" for loss in database.losses(name))
         is_unsettled = not record.dropped_at or may_worsen
         fate = departures.fate_of(record.table, holdings, self._catalog, listings) if is_unsettled else None
-        with self._file.transaction() as database:
+        with self._file.transaction(name) as database:
             entry = Entry(database, replace(record, seen_at=max(record.seen_at, recent.seen_at)), now)
             entry.close_losses(self._settings.policy_for(name).history_after)
             if fate and record.dropped_at:
@@ -219,18 +219,18 @@ class Chronicle:
         is_current = recent.open_episodes is not None and episodes.are_current(recent.open_episodes, alarms)
         if not is_current and name in self._file.records:
             with suppress(UnusableError):
-                with self._file.transaction() as database:
+                with self._file.transaction(name) as database:
                     still_open = episodes.update(database, name, alarms, zone, now)
                 recent.open_episodes = still_open
         return [episodes.with_preceding_change(each, recent.open_episodes or {}) for each in made]
 
     def _prune(self, now: float) -> None:
         if now - self._pruned_at >= DAY:
-            self._pruned_at = now
             with suppress(UnusableError), self._file.transaction() as database:
                 for name in database.prune(now):
                     self._file.records.pop(name, None)
                     self._recent.pop(name, None)
+                self._pruned_at = now
 
 
 def _shows_live_files(view: TableView) -> bool:

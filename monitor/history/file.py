@@ -39,6 +39,7 @@ class HistoryFile:
         # What became of a damaged file.
         self.notice: str | None = None
         self.records: dict[str, Record] = {}
+        self._unwritten: set[str] = set()
         self._lock = threading.RLock()
         self._claim: IO[str] | None = None
         self._database: Database | None = None
@@ -61,7 +62,8 @@ class HistoryFile:
         return self._database is not None
 
     @contextmanager
-    def transaction(self) -> Iterator[Database]:
+    def transaction(self, table: str = "") -> Iterator[Database]:
+        """On a full disk small writes still succeed, so a problem lasts until each table that failed is written."""
         with self._lock:
             if not self._database:
                 raise UnusableError
@@ -74,9 +76,12 @@ class HistoryFile:
                         connection.rollback()
             except FAULTS as error:
                 log.debug("a fault in history", exc_info=True)
+                self._unwritten.add(table)
                 self._complain(error)
                 raise UnusableError from error
-            if self.problem and connection.total_changes > written:
+            if connection.total_changes > written or not table:
+                self._unwritten.discard(table)
+            if self.problem and not self._unwritten:
                 self.problem = None
                 log.info("history is being kept again")
 

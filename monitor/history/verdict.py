@@ -18,7 +18,7 @@ from monitor.model.text import DAY, HOUR
 NOTABLE = 0.1
 # However busy a job looks, the table's readers have been without their data for this long.
 LONGEST_WAIT = 12 * HOUR
-SAME_TIME_OF_DAY = 2 * HOUR
+SAME_TIME_OF_DAY, DIPS_COUNT_FOR = 2 * HOUR, 22 * DAY
 _SCRATCH = re.compile(r"(^|[._])(tmp|temp|scratch|sandbox)\d*([._]|$)|_(bak|backup|old)[_\d]*$", re.IGNORECASE)
 
 
@@ -82,7 +82,9 @@ def must_wait(record: Record, view: TableView, lost: Holdings, before: Holdings,
 
 def _usual_dip(record: Record, before: Holdings, since: float, grace: float) -> float:
     """How long to wait for a table that empties itself at about this time of day. Zero for any other."""
-    alike = [dip.seconds for dip in record.dips if _is_same_time_of_day(dip.time, since)]
+    recent = [dip for dip in record.dips if since - dip.time < DIPS_COUNT_FOR]
+    # The longest is left out, so that one accident makes no habit.
+    alike = sorted(dip.seconds for dip in recent if _is_same_time_of_day(dip.time, since))[:-1]
     # Before history has seen it happen, the sign is that all the table's files came at about this time yesterday.
     first_write = min(each.first_write for each in before.values())
     last_write = max(each.last_write for each in before.values())
