@@ -131,17 +131,18 @@ def merged(parts: Sequence[Changes]) -> Changes:
 def _read(database: Database, query: Query, now: float) -> Changes:
     since = query.since
     records = {name: each for name, each in query.chosen(database.records()).items() if each.seen_at + DAY >= since}
+    only = next(iter(records)) if len(records) == 1 else None
     changes = [
         ChangeRow(time=_time(change.time), table=printable(name), kind=change.kind, summary=change.summary)
-        for name, change in database.changes(since)
+        for name, change in database.changes(since, only)
         if name in records
     ]
     episodes, days = defaultdict(list), defaultdict(list)
-    for name, episode in database.episodes(since):
+    for name, episode in database.episodes(since, only):
         if name in records:
             episodes[name].append(episode)
             changes += _opening_and_closing(printable(name), episode, since)
-    for name, *totals in database.days(since):
+    for name, *totals in database.days(since, only):
         days[name].append(totals)
     incidents = [each for name, own in episodes.items() for each in _incidents(printable(name), own, now)]
     tables = [_table_row(record, days[name], episodes[name], now) for name, record in records.items()]
@@ -182,7 +183,7 @@ def _incidents(table: str, episodes: Sequence[Episode], now: float) -> Iterator[
 
 def _table_row(record: Record, days: Sequence[Sequence[int]], episodes: Sequence[Episode], now: float) -> TableRow:
     late = [(each.opened // DAY, (each.closed or now) // DAY) for each in episodes if _reason(each).lack == "late"]
-    _, files, size = days[0] if days else (0, record.files, record.size)
+    _, files, size = min(days, key=lambda each: each[0], default=(0, record.files, record.size))
     return TableRow(
         name=printable(record.table.full_name),
         labels={name: printable(value) for name, value in record.labels.items()},

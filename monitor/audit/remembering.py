@@ -28,7 +28,7 @@ class Remembering:
             return result
         view = None if result.status == "failed" else result.view
         was_suspected = self._chronicle.suspects_loss(result.name)
-        findings = self._chronicle.findings_of(result.table, view, result.findings, now)
+        findings = self._chronicle.findings_of(result.table, view, result.findings, view.now if view else now)
         # The next scan may report it, and the data may only have moved into a period that rests.
         if scanner and not was_suspected and self._chronicle.suspects_loss(result.name):
             scanner.doubt_all()

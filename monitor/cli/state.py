@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from monitor.config.settings import Settings
     from monitor.history.file import HistoryFile, Role
 
-# The flags that say what a daemon watches. Editing its configuration file does not make it another daemon.
-_SCOPE = ("targets", "metastore", "label", "exclude")
+# With its targets, they say what a daemon watches. Editing its configuration file does not make it another daemon.
+_SCOPE = ("metastore", "label", "exclude")
 
 folder_option = click.option(
     "--cache-dir",
@@ -55,8 +55,13 @@ def home() -> Path:
 
 def default_folder(settings: "Settings", flags: Mapping[str, Any]) -> Path:
     """One for each daemon on this host, and the same one after a restart."""
+    from monitor.catalog.inventory import split_targets
+
     config = flags["config"]
-    scope = [str(config.absolute()) if config else settings.metastore.uris, *(flags[name] for name in _SCOPE)]
+    # Paths are made absolute here. It also refuses bad targets before any folder is made.
+    targets = split_targets(settings, has_metastore=bool(settings.metastore.uris))
+    source = str(config.absolute()) if config else settings.metastore.uris
+    scope = [source, flags["targets"] and targets, *(flags[name] for name in _SCOPE)]
     return home() / sha256(ascii(scope).encode()).hexdigest()[:12]
 
 

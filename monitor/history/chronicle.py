@@ -10,13 +10,14 @@ from typing import NamedTuple
 from monitor.catalog.inventory import Catalog, Inventory
 from monitor.config.settings import Settings
 from monitor.history import departures, differences, episodes, findings
+from monitor.history.census import Census
 from monitor.history.database import Database
 from monitor.history.entry import Entry
 from monitor.history.file import HistoryFile, UnusableError
 from monitor.history.listings import Listings
 from monitor.history.record import Episode, Loss, Record
 from monitor.history.recovery import Recovery
-from monitor.history.verdict import matters
+from monitor.history.verdict import matters, must_wait
 from monitor.judge.checks import data_loss
 from monitor.judge.habits.stage import stage_of
 from monitor.judge.view.table import TableView
@@ -63,9 +64,7 @@ class Chronicle:
         self._source = f"{','.join(sorted(settings.metastore.uris))} {settings.metastore.catalog or ''}".strip()
         self._recovery = Recovery(pool, settings, file.folder)
         self._recent: dict[str, _Recent] = {}
-        # Every table of the last inventory, whichever shard has it, and those that the one before lacked.
-        self._listed: set[str] | None = None
-        self._appeared: set[str] = set()
+        self._census = Census(set(file.records))
         self._pruned_at = 0.0
 
     def findings_of(self, table: Table, view: TableView | None, own: Sequence[Finding], now: float) -> list[Finding]:
@@ -92,31 +91,25 @@ class Chronicle:
 
     def departed(self, inventory: Inventory, now: float) -> list[Departed]:
         """Look into each remembered table that the inventory lacks."""
-        listed = {table.full_name for table in inventory.tables}
-        everything = listed | {table.full_name for table in inventory.others}
-        earlier, self._listed = self._listed, everything
-        # A rename is looked into by the second inventory that shows it.
-        appeared = everything - earlier if earlier is not None else set()
-        elsewhere = [table for table in inventory.others if table.full_name in appeared | self._appeared]
-        if earlier is None and self._file.records:
-            appeared = listed - self._file.records.keys()
-        self._appeared = appeared
+        self._census.take(inventory, now)
         self._prune(now)
-        found, listings = [], Listings(self._pool)
+        self._recovery.forget_old(now)
+        found, listings, zone = [], Listings(self._pool), self._settings.zone
         for name, record in self._file.records.copy().items():
             is_ours = record.table.origin == "path" or record.source == self._source
-            if name in everything or not is_ours or not self._catalog.covers(record.table):
+            if name in self._census.tables or not is_ours or not self._catalog.covers(record.table):
                 continue
             recent = self._recent.setdefault(name, _Recent())
             if not record.dropped_at or recent.losses or recent.open_episodes is None:
                 with suppress(UnusableError):
-                    self._record_departure(record, recent, inventory, elsewhere, listings, now)
-            zone, record = self._settings.zone, self._file.records[name]
-            made = self._recovery.findings(record.table, None, recent.losses, zone, now, has_left=True)
-            if record.dropped_at:
+                    self._record_departure(record, recent, listings, now)
+            if dropped_at := self._file.records[name].dropped_at:
+                made = self._recovery.findings(record.table, None, recent.losses, zone, now, has_left=True)
                 made = self._with_episodes(name, made, recent, zone, now)
+            else:
+                made = self._recovery.findings(record.table, None, recent.losses, zone, now)
             if made:
-                found.append(Departed(record.table, record.dropped_at or now, made))
+                found.append(Departed(record.table, dropped_at or now, made))
         return found
 
     def _is_as_recorded(self, view: TableView, recent: _Recent, now: float) -> bool:
@@ -166,12 +159,12 @@ class Chronicle:
             record.table.location == table.location or (table.origin != "path" and record.source == self._source)
         ):
             return replace(record, seen_at=max(record.seen_at, recent.seen_at))
-        record, recent.stored = Record(table, self._source, now, now, is_new=name in self._appeared), None
+        record, recent.stored = Record(table, self._source, now, now, is_new=name in self._census.appeared_at), None
         database.save_record(record, counts_for_the_day=False)
         database.save_holdings(name, {}, database.holdings(name))
         database.save_losses(name, [])
         if record.is_new:
-            Entry(database, record, now).note("created", f"it appeared at {table.location}")
+            Entry(database, record, now).note("created", f"it was first seen, at {table.location}")
         return record
 
     def _take_definition(self, entry: Entry, view: TableView, database: Database) -> None:
@@ -180,33 +173,27 @@ class Chronicle:
         database.add_changes(entry.name, differences.of_definition(entry.record.table, view.table, entry.now))
         entry.update(table=view.table, source=self._source, labels=view.policy.labels_of(view.table), dropped_at=None)
 
-    def _record_departure(
-        self,
-        record: Record,
-        recent: _Recent,
-        inventory: Inventory,
-        elsewhere: list[Table],
-        listings: Listings,
-        now: float,
-    ) -> None:
-        name = record.table.full_name
+    def _record_departure(self, record: Record, recent: _Recent, listings: Listings, now: float) -> None:
+        table, name = record.table, record.table.full_name
+        policy = self._settings.policy_for(name)
         with self._file.transaction(name) as database:
             holdings = database.holdings(name)
-            may_worsen = any(loss.reason == "dropped" for loss in database.losses(name))
-        is_unsettled = not record.dropped_at or may_worsen
-        fate = departures.fate_of(record.table, holdings, self._catalog, listings) if is_unsettled else None
+            has_left_files = any(loss.reason == "dropped" for loss in database.losses(name))
+        # Other servers are asked outside a transaction, which would hold up every other table.
+        is_unsettled = not record.dropped_at or has_left_files
+        fate = departures.fate_of(table, holdings, self._catalog, listings) if is_unsettled else None
+        is_job_at_work = bool(fate) and departures.has_fresh_staging(table, listings, now - policy.batch_grace)
         with self._file.transaction(name) as database:
             entry = Entry(database, replace(record, seen_at=max(record.seen_at, recent.seen_at)), now)
-            entry.close_losses(self._settings.policy_for(name).history_after)
+            entry.close_losses(policy.history_after)
             if fate and record.dropped_at:
                 entry.keep_losses(
                     [each._replace(reason=fate) if each.reason == "dropped" else each for each in entry.losses]
                 )
-            elif fate and not record.missing_since:
-                entry.update(missing_since=now)
+            elif fate and must_wait(record, holdings, is_job_at_work, policy.batch_grace, now):
+                entry.update(missing_since=record.missing_since or now)
             elif fate:
-                successor = departures.successor_of(record.table, [*inventory.tables, *inventory.others], elsewhere)
-                entry.depart(fate, holdings, successor)
+                entry.depart(fate, holdings, self._census.successor_of(table, entry.record.seen_at))
             if entry.record != record:
                 database.save_record(entry.record, counts_for_the_day=False)
         recent.stored = None

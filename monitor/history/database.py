@@ -120,9 +120,9 @@ class Database:
         )
         return list(map(Change._make, self._run(query, key(table), since, *kinds)))
 
-    def changes(self, since: float) -> list[tuple[str, Change]]:
+    def changes(self, since: float, table: str | None = None) -> list[tuple[str, Change]]:
         query = "SELECT name, time, kind, summary, subject FROM changes JOIN tables ON id = table_id WHERE time >= ?"
-        return [(name_of(row[0]), Change._make(row[1:])) for row in self._run(query, since)]
+        return [(name_of(row[0]), Change._make(row[1:])) for row in self._of(table, query, since)]
 
     def open_episodes(self, table: str) -> list[Episode]:
         rows = self._run(f"SELECT {_EPISODE} FROM episodes WHERE table_id = {_ID} AND closed IS NULL", key(table))
@@ -135,19 +135,16 @@ class Database:
         episode = episode._replace(message=printable(episode.message)[:MAX_SUMMARY])
         self._run(f"INSERT INTO episodes VALUES ({_ID}, ?, ?, ?, ?, ?, ?, ?)", key(table), *episode)
 
-    def episodes(self, since: float) -> list[tuple[str, Episode]]:
+    def episodes(self, since: float, table: str | None = None) -> list[tuple[str, Episode]]:
         query = (
-            f"SELECT name, {_EPISODE} FROM episodes JOIN tables ON id = table_id WHERE closed IS NULL OR closed >= ?"
+            f"SELECT name, {_EPISODE} FROM episodes JOIN tables ON id = table_id WHERE (closed IS NULL OR closed >= ?)"
         )
-        return [(name_of(row[0]), Episode._make(row[1:])) for row in self._run(query, since)]
+        return [(name_of(row[0]), Episode._make(row[1:])) for row in self._of(table, query, since)]
 
-    def days(self, since: float) -> list[tuple[str, int, int, int]]:
-        """Each table's name, day, files and bytes. A table's days are in order."""
-        query = (
-            "SELECT name, day, days.files, days.size FROM tables CROSS JOIN days ON id = table_id WHERE day >= ? "
-            "ORDER BY id, day"
-        )
-        return [(name_of(name), day, files, size) for name, day, files, size in self._run(query, since // DAY)]
+    def days(self, since: float, table: str | None = None) -> list[tuple[str, int, int, int]]:
+        """Each table's name, day, files and bytes."""
+        query = "SELECT name, day, days.files, days.size FROM tables CROSS JOIN days ON id = table_id WHERE day >= ?"
+        return [(name_of(name), day, files, size) for name, day, files, size in self._of(table, query, since // DAY)]
 
     def prune(self, now: float) -> list[str]:
         """Returns the tables that were forgotten."""
@@ -160,6 +157,10 @@ class Database:
             surplus = f"SELECT rowid FROM ({places} FROM {table} WHERE {time} NOT NULL) WHERE place > {MAX_ENTRIES}"
             self._run(f"DELETE FROM {table} WHERE {time} < ? OR rowid IN ({surplus})", oldest)
         return forgotten
+
+    def _of(self, table: str | None, query: str, since: float) -> list[Any]:
+        """The rows of one table, or of all."""
+        return self._run(query, since) if table is None else self._run(f"{query} AND name = ?", since, key(table))
 
     def _run(self, statement: str, *parameters: object) -> list[Any]:
         return self.connection.execute(statement, parameters).fetchall()

@@ -1,6 +1,5 @@
 """What became of a table that the catalog no longer lists."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from monitor.catalog.inventory import Catalog
@@ -9,6 +8,7 @@ from monitor.history.listings import Listings
 from monitor.model.errors import ReadError
 from monitor.model.location import Location
 from monitor.model.tables import Table
+from monitor.writers.names import is_staging_directory
 
 # "dropped" left its files, and "emptied" did not.
 Fate = Literal["dropped", "emptied"]
@@ -31,13 +31,9 @@ def fate_of(table: Table, holdings: Holdings, catalog: Catalog, listings: Listin
     return None if any(map(listings.is_unread, [*places, *below])) else "emptied"
 
 
-def successor_of(table: Table, listed: Sequence[Table], appeared: Sequence[Table]) -> str | None:
-    """The table's new name, by the catalog alone. `appeared` are new tables that this monitor does not scan."""
-    same_place = (each for each in listed if each.location == table.location and each.columns == table.columns)
-    same_shape = (each for each in appeared if _shape(each) == _shape(table))
-    successor = next(same_place, None) or next(same_shape, None)
-    return successor.full_name if successor else None
-
-
-def _shape(table: Table) -> object:
-    return table.columns, table.partition_keys, table.owner
+def has_fresh_staging(table: Table, listings: Listings, since: float) -> bool:
+    """In its directory or beside it, as while a job drops the table and makes it again."""
+    if not table.location:
+        return False
+    directories = (*listings.of(table.location).directories, *listings.of(table.location.parent).directories)
+    return any(time > since and is_staging_directory(name) for name, time in directories)

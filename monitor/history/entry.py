@@ -10,6 +10,7 @@ from monitor.history.departures import Fate
 from monitor.history.holdings import NOTHING, Holdings, holdings_of, is_back, seen_in, shortfall, size_of
 from monitor.history.record import Change, Dip, Loss, Overwrite, Record
 from monitor.history.verdict import matters, must_wait, verdict_on
+from monitor.judge.checks.data_loss import is_job_at_work
 from monitor.judge.view.table import PartitionView, TableView
 from monitor.model import text
 from monitor.model.facts import Partition
@@ -50,7 +51,7 @@ class Entry:
         if gone := shortfall(before, after, record.is_stream):
             reason, lost, cut = verdict_on(gone, before, after, record, view.policy, view.zone, now)
             if reason and matters(self.name, record.is_dormant):
-                if must_wait(record, view, lost, before, now):
+                if must_wait(record, before, is_job_at_work(view, lost), view.policy.batch_grace, now):
                     self.doubtful = lost
                     self.update(missing_since=record.missing_since or now)
                     return

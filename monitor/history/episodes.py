@@ -19,7 +19,10 @@ Key = tuple[str, str]
 
 
 def worst_by_reason(findings: Sequence[Finding]) -> dict[Key, Finding]:
-    alarms = sorted((each for each in findings if each.severity != "info"), key=lambda each: RANK[each.severity])
+    alarms = sorted(
+        (each for each in findings if each.severity != "info" and not each.silenced),
+        key=lambda each: RANK[each.severity],
+    )
     return {(each.check, each.reason): each for each in alarms}
 
 

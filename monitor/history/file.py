@@ -12,6 +12,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import IO, Literal
 
+from monitor.catalog.inventory import split_targets
 from monitor.config.settings import Settings
 from monitor.history.database import DamagedError, Database
 from monitor.history.record import Record
@@ -45,7 +46,8 @@ class HistoryFile:
         self._database: Database | None = None
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            scope = ascii([settings.metastore.uris, settings.targets, settings.exclude, settings.select_labels])
+            targets = split_targets(settings, has_metastore=True)
+            scope = ascii([settings.metastore.uris, targets, settings.exclude, settings.select_labels])
             self._is_writer = self._take_a_file(sha256(scope.encode()).hexdigest(), role)
             if self._is_writer:
                 self._open_or_set_aside()

@@ -12,7 +12,6 @@ from monitor.history.way_back import Search, WayBack
 from monitor.judge.fixes.quoting import shell_word
 from monitor.judge.view.table import TableView
 from monitor.model.findings import Finding
-from monitor.model.location import Location
 from monitor.model.tables import Table
 from monitor.model.text import MINUTE, printable
 from monitor.storage.workers.mapper import Mapper
@@ -28,12 +27,17 @@ class Recovery:
         self._pool, self._folder = pool, folder.absolute()
         minutes = settings.site.get("fs.trash.interval", "")
         self._trash_interval = float(minutes) * MINUTE if minutes.replace(".", "", 1).isdecimal() else None
-        self._found: dict[object, WayBack] = {}
+        self._found: dict[object, tuple[float, WayBack]] = {}
         # Tables that are lost together share one look at the trash.
-        self._listings, self._listed_at = Listings(pool), 0.0
+        self._copies, self._listed_at = Listings(pool), 0.0
 
     def acceptance(self, table: str) -> str:
         return f"monitor accept {shell_word(printable(table))} --cache-dir {shell_word(printable(str(self._folder)))}"
+
+    def forget_old(self, now: float) -> None:
+        self._found = {key: each for key, each in self._found.copy().items() if now - each[0] < SEARCH_AGAIN_AFTER}
+        if not self._found:
+            self._copies = Listings(self._pool)
 
     def findings(
         self,
@@ -46,18 +50,18 @@ class Recovery:
     ) -> list[Finding]:
         made = []
         for loss in losses:
-            if now - self._listed_at >= SEARCH_AGAIN_AFTER:
-                self._found = {}
-            key = table.full_name, loss.reason, loss.lost_at, len(loss.partitions), has_left
-            if not (way_back := self._found.get(key)):
+            # The commands depend on what is missing, and on which directories are there to restore into.
+            key = table.full_name, loss.reason, loss.lost_at, len(loss.partitions), view and len(view.partitions)
+            found = self._found.get(key)
+            if not found or now - found[0] >= SEARCH_AGAIN_AFTER:
                 if self._listed_at <= loss.lost_at or now - self._listed_at >= MINUTE:
-                    self._listings, self._listed_at = Listings(self._pool), now
-                way_back = self._found[key] = self._search(table, view, loss, has_left, zone)
-            made.append(findings.of_loss(loss, table, has_left, way_back, self.acceptance(table.full_name), zone))
+                    self._copies, self._listed_at = Listings(self._pool), now
+                found = self._found[key] = now, self._search(table, view, loss, has_left, zone)
+            made.append(findings.of_loss(loss, table, has_left, found[1], self.acceptance(table.full_name), zone))
         return made
 
     def _search(self, table: Table, view: TableView | None, loss: Loss, has_left: bool, zone: tzinfo) -> WayBack:
-        root: Location | None = table.resolved or table.location
+        root = table.resolved or table.location
         if loss.reason == "dropped":
             return WayBack(f"Its files are at {root}. {DEFINE_AGAIN}")
         if view and (statement := view.format.time_travel(view, [*loss.partitions], loss.seen_at)):
@@ -68,7 +72,7 @@ class Recovery:
             return WayBack(f"Its files are still in place. {REGISTER}")
         if not root or root.scheme != "hdfs":
             return WayBack("Look for it in the storage's own versions or backups.")
-        way_back = Search(self._listings, table, root, loss).run(self._trash_interval, zone)
+        way_back = Search(self._copies, Listings(self._pool), table, root, loss).run(self._trash_interval, zone)
         if way_back.commands and table.origin != "path" and (has_left or table.registers_in):
             return way_back._replace(summary=f"{way_back.summary} {DEFINE_AGAIN if has_left else REGISTER}")
         return way_back

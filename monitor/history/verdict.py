@@ -10,8 +10,6 @@ from monitor.history import retention
 from monitor.history.holdings import MOST, Holdings, size_of
 from monitor.history.record import Cut, Record
 from monitor.history.retention import time_of
-from monitor.judge.checks.data_loss import is_job_at_work
-from monitor.judge.view.table import TableView
 from monitor.model.text import DAY, HOUR
 
 # A smaller share of a period, or of a table with no periods, is a small tenant that has left.
@@ -70,14 +68,14 @@ def verdict_on(
     )
 
 
-def must_wait(record: Record, view: TableView, lost: Holdings, before: Holdings, now: float) -> bool:
+def must_wait(record: Record, before: Holdings, is_job_at_work: bool, grace: float, now: float) -> bool:
     """One scan may have caught a swap or a commit half-way."""
     since = record.missing_since
     if since is None:
         return True
-    if now - since < LONGEST_WAIT and is_job_at_work(view, lost):
+    if now - since < LONGEST_WAIT and is_job_at_work:
         return True
-    return now - since < _usual_dip(record, before, since, view.policy.batch_grace)
+    return now - since < _usual_dip(record, before, since, grace)
 
 
 def _usual_dip(record: Record, before: Holdings, since: float, grace: float) -> float:
@@ -86,8 +84,8 @@ def _usual_dip(record: Record, before: Holdings, since: float, grace: float) -> 
     # The longest is left out, so that one accident makes no habit.
     alike = sorted(dip.seconds for dip in recent if _is_same_time_of_day(dip.time, since))[:-1]
     # Before history has seen it happen, the sign is that all the table's files came at about this time yesterday.
-    first_write = min(each.first_write for each in before.values())
-    last_write = max(each.last_write for each in before.values())
+    first_write = min((each.first_write for each in before.values()), default=0.0)
+    last_write = max((each.last_write for each in before.values()), default=0.0)
     if last_write - first_write < SAME_TIME_OF_DAY and abs(since - first_write - DAY) < SAME_TIME_OF_DAY:
         alike.append(0.0)
     return max(alike) + grace if alike else 0.0

@@ -39,8 +39,9 @@ class Source(NamedTuple):
 class Search:
     """For one loss. None of its commands replaces a file: `-mv` and `-cp` refuse a name that exists."""
 
-    def __init__(self, listings: Listings, table: Table, root: Location, loss: Loss) -> None:
-        self._listings, self._table, self._root, self._loss = listings, table, root, loss
+    def __init__(self, listings: Listings, present: Listings, table: Table, root: Location, loss: Loss) -> None:
+        """`listings` are for the copies, and `present` for the places to restore into."""
+        self._listings, self._present, self._table, self._root, self._loss = listings, present, table, root, loss
         # By the command, and the directory to restore into.
         self._moves: dict[tuple[str, Location], list[Location]] = defaultdict(list)
         self._renames: list[tuple[str, Location, Location]] = []
@@ -51,7 +52,7 @@ class Search:
         sources, lost = [*self._trashes(), *self._snapshots()], self._loss.partitions
         largest = max(lost, key=lambda path: lost[path].size)
         # A table that is more than its partitions needs its metadata back too.
-        is_whole = self._listings.is_missing(self._root) or (self._loss.reason == "emptied" and self._has_metadata)
+        is_whole = self._present.is_missing(self._root) or (self._loss.reason == "emptied" and self._has_metadata)
         if is_whole and self._restore(self._root, "" if self._has_metadata else largest, lost[largest], sources):
             found = len(lost)
         else:
@@ -142,11 +143,11 @@ class Search:
 
     def _merge(self, command: str, copy: Location, place: Location) -> None:
         listings = self._listings
-        if listings.is_missing(place) and copy.name == place.name:
+        if self._present.is_missing(place) and copy.name == place.name:
             self._moves[command, place.parent].append(copy)
             return
-        saved, present = listings.of(copy), listings.of(place)
-        sizes, directories = dict(zip(present.names, present.sizes, strict=True)), set(listings.directories(place))
+        saved, present = listings.of(copy), self._present.of(place)
+        sizes, directories = dict(zip(present.names, present.sizes, strict=True)), dict(present.directories)
         for name, size in zip(saved.names, saved.sizes, strict=True):
             if name not in sizes:
                 self._moves[command, place].append(copy.child(name))
@@ -160,7 +161,7 @@ class Search:
 
     def _commands(self) -> Iterator[str]:
         for directory in dict.fromkeys(directory for _, directory in self._moves):
-            if self._listings.is_missing(directory):
+            if self._present.is_missing(directory):
                 yield f"hdfs dfs -mkdir -p {shell_word(str(directory))}"
         for (command, directory), copies in self._moves.items():
             for batch in batches(copies, PATHS_PER_COMMAND):

@@ -2,8 +2,10 @@
 
 import pytest
 
+from tests.checks.test_acid_compaction import acid_table, add_deltas
 from tests.formats.lake.written import FORMATS, Lake, date, night
 from tests.history.support import Watched, remove, trash
+from tests.support.hudi import hudi_table
 from tests.support.warehouse import CLUSTER, DAY, HOUR, KIB, MIB, MINUTE, NOON, Warehouse, day, nightly_table
 
 EMPTIED, MOST = [("emptied", "critical")], [("mostly-gone", "critical")]
@@ -134,6 +136,16 @@ def test_a_loss_in_the_middle_of_a_scan(watched, table):
     assert watched.losses(3) == EMPTIED
 
 
+def test_a_loss_is_judged_from_a_full_listing_also_where_old_periods_rest(watched):
+    table = watched.table(keys=("dt", "hr"))
+    for back in range(1, 31):
+        table.load(f"{day(back)}/hr=00", night(back), files=1)
+    watched.scan(2)
+    for partition in list(table.registered):
+        table.remove(f"{partition}/{watched.storage.list(table.path(partition)).names[0]}")
+    assert watched.losses(every=1) == EMPTIED
+
+
 @pytest.mark.parametrize("moved", ["/wh/dwd.db/facts", "/wh/dwd.db", "/wh"])
 def test_without_a_metastore(tmp_path, moved):
     watched = Watched(tmp_path, with_metastore=False)
@@ -201,6 +213,17 @@ def test_a_job_at_work_is_waited_for_but_not_for_ever(watched, table):
     table.write("_temporary/0/task/part-0", MIB, watched.now)
     assert watched.losses(6) == []
     assert watched.losses(1, every=2 * HOUR) == REMOVED
+
+
+@pytest.mark.parametrize("with_metastore", [True, False])
+def test_a_job_that_makes_a_table_anew_is_waited_for(tmp_path, with_metastore):
+    watched = Watched(tmp_path, with_metastore=with_metastore)
+    table = nightly_table(watched)
+    watched.scan()
+    trash(table), watched.drop(table)
+    table.write("_temporary/0/task/part-0", MIB, watched.now)
+    assert watched.losses(6) == []
+    assert watched.losses(1, every=2 * HOUR) == EMPTIED
 
 
 def test_a_job_in_another_partition_is_not_waited_for(watched, table):
@@ -280,6 +303,32 @@ def test_a_lake_table_may_be_compacted(watched, format_):
     for back in range(1, 9):
         lake.writer.compact(watched.now, date(back))
     assert watched.losses() == []
+
+
+@pytest.mark.parametrize(
+    ("cause", "expected"),
+    [
+        (lambda table, _: replace_with_empty(table), EMPTIED),
+        (lambda _, writer: writer.replace(NOON, {day(3): "a"}), REMOVED),
+        (lambda _, writer: writer.commit(NOON, days(1, 8), size=100 * MIB), []),
+    ],
+)
+def test_a_hudi_table(watched, cause, expected):
+    table, writer = hudi_table(watched, night(9))
+    for back in range(8, 0, -1):
+        writer.commit(night(back), [day(back)])
+    watched.scan()
+    cause(table, writer)
+    assert watched.losses() == expected
+
+
+@pytest.mark.parametrize(("base", "expected"), [(600, EMPTIED), (500 * MIB, [])])
+def test_a_transactional_table_gets_a_new_base(watched, base, expected):
+    table = acid_table(watched)
+    add_deltas(table, range(1, 9), 100 * MIB, NOON - 5 * HOUR)
+    watched.scan()
+    table.write("base_0000009/bucket_00000", base, watched.now)
+    assert watched.losses() == expected
 
 
 @pytest.mark.parametrize(
