@@ -283,6 +283,7 @@ class Auditor:
 
             def judge(facts: TableFacts) -> TableResult:
                 facts = self._jobs.with_job(facts, policy, previous.job if previous else None)
+                facts = self._remembering.with_overwritten(facts) if self._remembering else facts
                 return result_of(facts, policy, self.settings, now, previous)
 
             result = confirmed_result(scanner, judge, self._trust, now, focus)

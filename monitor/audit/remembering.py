@@ -23,6 +23,9 @@ class Remembering:
         departed = self._chronicle.departed(inventory, now)
         self.departed = {each.table.full_name: self._result_of(each, now) for each in departed}
 
+    def with_overwritten(self, facts: TableFacts) -> TableFacts:
+        return self._chronicle.with_overwritten(facts)
+
     def with_history(self, result: TableResult, scanner: TableScanner | None, now: float) -> TableResult:
         if result.status == "skipped":
             return result

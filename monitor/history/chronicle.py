@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import tzinfo
+from math import inf
 from typing import NamedTuple
 
 from monitor.catalog.inventory import Catalog, Inventory
@@ -22,7 +23,7 @@ from monitor.judge.checks import data_loss
 from monitor.judge.habits.stage import stage_of
 from monitor.judge.view.table import TableView
 from monitor.judge.view.writer import writer_of
-from monitor.model.facts import Partition
+from monitor.model.facts import Partition, TableFacts
 from monitor.model.findings import Finding
 from monitor.model.tables import Table
 from monitor.model.text import DAY, HOUR
@@ -66,6 +67,15 @@ class Chronicle:
         self._recent: dict[str, _Recent] = {}
         self._census = Census(set(file.records))
         self._pruned_at = 0.0
+
+    def with_overwritten(self, facts: TableFacts) -> TableFacts:
+        """Add the loads that later ones have replaced. They show the habit of a table that keeps only its last."""
+        record = self._file.records.get(facts.table.full_name)
+        if not record or not record.overwrites or record.table.location != facts.table.location:
+            return facts
+        oldest = min((each.contents.first_write for each in facts.partitions if each.contents.files), default=inf)
+        replaced = tuple((each.first_write, each.size) for each in record.overwrites if each.last_write < oldest)
+        return replace(facts, overwritten=replaced) if replaced else facts
 
     def findings_of(self, table: Table, view: TableView | None, own: Sequence[Finding], now: float) -> list[Finding]:
         """The scan's `own` findings, and history's. `view` is None after a scan that failed."""

@@ -128,8 +128,8 @@ class Entry:
         if size and not view.dated and not view.facts.unread:
             written = [each for each in contents if each.files]
             first_write = min(each.first_write for each in written)
-            replaced = [each for each in self.record.overwrites if each.time < first_write]
-            latest = Overwrite(max(each.last_write for each in written), size, files)
+            replaced = [each for each in self.record.overwrites if each.last_write < first_write]
+            latest = Overwrite(first_write, max(each.last_write for each in written), size)
             self.update(overwrites=(*replaced, latest)[-REMEMBERED_OVERWRITES:])
 
 

@@ -27,9 +27,9 @@ class Dip(NamedTuple):
 class Overwrite(NamedTuple):
     """One load that was all that the table held."""
 
-    time: float
+    first_write: float
+    last_write: float
     size: int
-    files: int
 
 
 class Loss(NamedTuple):

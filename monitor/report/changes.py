@@ -7,10 +7,7 @@ from monitor.audit.changes import Changes, Incident, TableRow
 from monitor.model import text
 from monitor.model.text import printable
 from monitor.report import digest, json_report
-from monitor.report.markdown_report import _bullets as bullets
-from monitor.report.markdown_report import _code as code
-from monitor.report.markdown_report import _grid as grid
-from monitor.report.markdown_report import _prose as prose
+from monitor.report.markdown import bullets, code, grid, prose
 
 LISTED = 50
 # A summary counts these. Its incidents already tell of the findings.

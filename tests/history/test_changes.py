@@ -77,6 +77,18 @@ def test_a_finding_names_a_change_that_came_just_before_it(watched, later, is_na
     assert (finding.message.endswith(ending), "preceded_by" in finding.evidence) == (is_named, is_named)
 
 
+def test_history_gives_a_habit_to_a_table_that_overwrites_itself(watched):
+    table = watched.table(keys=())
+    for night in range(10):
+        watched.now = NOON + night * DAY
+        table.remove(table.root)
+        table.load("", watched.now - 10 * HOUR)
+        assert watched.scan(check="stale-table") == {}
+    watched.restart()
+    assert watched.scan(check="stale-table", every=13 * HOUR) == {}
+    assert watched.losses(1, check="stale-table", every=12 * HOUR) == [("batch-late", "warning")]
+
+
 def test_a_weeks_summary(watched):
     watched.configure(tables={"dwd.*": {"labels": {"team": "ingest"}}})
     tables = [nightly_table(watched, name=name) for name in ("dwd.late", "dwd.fine", "ods.other")]
