@@ -57,8 +57,9 @@ class Flink(Server):
         """Start a job without state. The table is created unless it exists."""
         sink = Sink(**arguments)
         conf_dir = literal(str(self.metastore.conf_dir))
+        settings = self._settings | {"pipeline.name": table} | sink.job_settings
         request = {
-            "settings": self._settings | {"pipeline.name": table} | sink.job_settings,
+            "settings": {name: value for name, value in settings.items() if value is not None},
             "rows": sink.batch_rows or ENDLESS,
             "rows_per_second": sink.rows_per_second,
             "backlog_seconds": sink.backlog_seconds,

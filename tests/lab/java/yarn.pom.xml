@@ -9,5 +9,10 @@
       <artifactId>hadoop-yarn-server-resourcemanager</artifactId>
       <version>3.4.1</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-yarn-client</artifactId>
+      <version>3.4.1</version>
+    </dependency>
   </dependencies>
 </project>
