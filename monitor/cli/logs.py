@@ -25,5 +25,5 @@ def configure(level: str, format_: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter(as_json=format_ == "json"))
     logging.basicConfig(level=level.upper(), handlers=[handler], force=True)
-    for chatty in ("apscheduler", "asyncio", "tzlocal"):
+    for chatty in ("apscheduler", "asyncio", "httpcore", "httpx", "tzlocal"):
         logging.getLogger(chatty).setLevel(logging.ERROR)

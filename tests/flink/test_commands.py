@@ -47,8 +47,9 @@ def test_every_report_gives_the_job_and_its_link(server, folder, flags):
     assert "orders,<script>" not in output
 
 
-def test_an_unreachable_flink_is_named_and_changes_no_exit_code(folder):
-    result = monitor("once", folder, "--flink", f"127.0.0.1:{free_port()}")
+def test_an_unreachable_flink_is_named_and_changes_no_exit_code(folder, flags):
+    result = monitor("once", folder, *flags, "--flink", f"127.0.0.1:{free_port()}")
+    assert result.stderr == ""
     assert result.returncode == 0 and "Flink could not be asked" in " ".join(result.stdout.split())
 
 

@@ -116,6 +116,8 @@ def test_an_operator_that_could_mean_two_tables_is_no_match(warehouse, flink):
 )
 def test_a_hudi_job_is_known_by_its_operator(warehouse, flink, operator, matches):
     table = warehouse.table("lake.trips", input_format="org.apache.hudi.hadoop.HoodieParquetInputFormat")
+    if operator != "bucket_write: trips":
+        warehouse.table("other.trips", input_format="org.apache.hudi.hadoop.HoodieParquetInputFormat")
     HudiWriter(table.write, warehouse.now - DAY).commit(warehouse.now - HOUR, ["dt=2026-05-20"])
     job = flink.add("mine", writer=operator)
     assert job_id(table) == (job.id if matches else None)

@@ -18,6 +18,7 @@ from monitor.model.job import CANCELED, FAILED, FINISHED, GONE, UNKNOWN, Failure
 # A batch that runs every few minutes leaves many ended jobs of one name.
 MAX_CANDIDATES = 8
 NAMED_RIVALS = 3
+NAMESAKE = "the match is ambiguous: its job names no database, and another table has its name; set flink_job"
 _FINAL_STATES = {"FAILED": FAILED, "KILLED": CANCELED, "SUCCEEDED": FINISHED}
 
 Answer = TypeVar("Answer")
@@ -27,7 +28,7 @@ Operators = dict[tuple[str, float], list[str]]
 
 
 class _NamesakeError(Exception):
-    pass
+    """An operator's name fits more than one table."""
 
 
 class Inquiry:
@@ -62,8 +63,8 @@ class Inquiry:
             if earlier and not earlier.has_ended:
                 return Whereabouts(_without_signs(earlier)._replace(state=GONE, since=earlier.seen, seen=self._now()))
             return Whereabouts(earlier, missing=None if earlier or candidates else clues.job_name)
-        except _NamesakeError as error:
-            return Whereabouts(doubt=str(error))
+        except _NamesakeError:
+            return Whereabouts(doubt=NAMESAKE)
         except ReadError as error:
             return _unknown(earlier, f"Flink could not be asked: {error}")
 
@@ -73,19 +74,17 @@ class Inquiry:
         if clues.job_name or not clues.operator or any(not job.has_ended for job in found):
             return found
         outcomes = await asyncio.gather(*(self._operators_of(job, deadline) for job in index.renamed))
-        by_operator = [
-            job
+        sinks = {
+            job: sink
             for job, names in zip(index.renamed, outcomes, strict=True)
-            if isinstance(names, list) and any(map(clues.operator.search, names))
-        ]
+            if isinstance(names, list) and (sink := next(filter(clues.operator.search, names), None))
+        }
         unread = [outcome for outcome in outcomes if isinstance(outcome, ReadError)]
-        if unread and all(job.has_ended for job in by_operator):
+        if unread and all(job.has_ended for job in sinks):
             raise unread[0]
-        if by_operator and clues.has_namesake:
-            raise _NamesakeError(
-                "the match is ambiguous: its job names no database, and another table has its name; set flink_job"
-            )
-        return [*found, *by_operator]
+        if any(map(clues.may_mean_a_namesake, sinks.values())):
+            raise _NamesakeError
+        return [*found, *sinks]
 
     async def _discover(self) -> tuple[Roster, Index]:
         roster = await discover(self._client)
@@ -111,9 +110,8 @@ class Inquiry:
         jobs = sorted(jobs, key=lambda job: (job.has_ended, -job.summary.started))[:MAX_CANDIDATES]
         for group in ([job for job in jobs if not job.has_ended], [job for job in jobs if job.has_ended]):
             outlines = await asyncio.gather(*(self._outline(job, deadline) for job in group))
-            if streams := [
-                (job, each) for job, each in zip(group, outlines, strict=True) if each and not each.is_batch
-            ]:
+            streams = [(job, each) for job, each in zip(group, outlines, strict=True) if each and not each.is_batch]
+            if streams:
                 return streams
         return []
 

@@ -32,6 +32,10 @@ class Clues(NamedTuple):
     # A table of its format in another database has the same name, so an operator could mean either.
     has_namesake: bool
 
+    def may_mean_a_namesake(self, operator: str) -> bool:
+        is_qualified = "/" in operator or any(name in operator.lower() for name in self.table_names)
+        return self.has_namesake and not is_qualified
+
 
 def clues_of(facts: TableFacts, policy: Policy, has_namesake: bool = False) -> Clues | None:
     """None if Flink does not write the table. A job can write a table of the same name in another system."""
