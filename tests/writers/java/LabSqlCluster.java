@@ -6,8 +6,9 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.shaded.jackson2.com.fasterxml.jackson.databind.ObjectMapper;
-import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.TableResult;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.functions.ScalarFunction;
 
 /** A cluster of any Flink from 1.14 on. It runs the statements in 0.json, 1.json..., and answers in 0.job, 1.job... */
@@ -23,7 +24,9 @@ public class LabSqlCluster {
                 Thread.sleep(50);
             }
             Map<String, Object> request = json.readValue(file.toFile(), Map.class);
-            var tables = TableEnvironment.create(Configuration.fromMap((Map<String, String>) request.get("settings")));
+            var settings = Configuration.fromMap((Map<String, String>) request.get("settings"));
+            var tables = StreamTableEnvironment.create(new StreamExecutionEnvironment(settings));
+            tables.getConfig().addConfiguration(settings);
             tables.createTemporarySystemFunction("hang", Hang.class);
             TableResult result = null;
             for (String statement : (List<String>) request.get("statements")) {
