@@ -6,7 +6,7 @@ from math import inf
 from statistics import median, median_low
 from typing import NamedTuple
 
-from monitor.judge.habits.loads import Load, bursts_of, loads_of
+from monitor.judge.habits.loads import HISTORY, Load, bursts_of, loads_of
 from monitor.judge.habits.usual import second_largest
 from monitor.judge.view.table import PartitionView, TableView
 from monitor.judge.view.writer import stream_progress, writer_of
@@ -47,8 +47,8 @@ class Pace(NamedTuple):
 
 def arrivals_of(view: TableView) -> Sequence[Arrival]:
     """Oldest first."""
-    runs, bursts = view.derived(pace_of).arrivals, view.derived(_bursts)
-    return bursts if view.derived(is_stream) or len(bursts) > len(runs) else runs
+    bursts = view.derived(_bursts)
+    return bursts if view.derived(is_stream) else max(view.derived(pace_of).arrivals, bursts, key=len)
 
 
 def is_stream(view: TableView) -> bool:
@@ -102,7 +102,8 @@ def _bursts(view: TableView) -> list[Arrival]:
     latest, commits = view.derived(last_data), view.format.data_commits(view)
     if view.derived(is_stream):
         spans = [(time, time) for time in commits] if commits else _stream_spans(view)
-        return [Arrival(start, min(end, latest)) for start, end in merge_spans(spans) if start <= latest]
+        recent = merge_spans(span for span in spans if latest - HISTORY < span[1] and span[0] <= latest)
+        return [Arrival(start, min(end, latest)) for start, end in recent]
     if view.dated:
         return _as_runs(Arrival(*span) for span in _appends(view))
     if commits:

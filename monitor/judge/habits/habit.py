@@ -47,12 +47,13 @@ class Habit(NamedTuple):
 
 def habit_of(view: TableView) -> Habit | None:
     """None if the table has had too few arrivals to show one."""
-    arrivals, of_periods = view.derived(arrivals_of), view.derived(habit_of_periods)
+    arrivals = view.derived(arrivals_of)
     if not arrivals or arrivals[-1].load or arrivals[-1].until - arrivals[0].time < DAY - HOUR:
-        return of_periods
+        return view.derived(habit_of_periods)
     if view.derived(is_stream):
-        return _of_stream(view, arrivals) or of_periods
+        return _of_stream(view, arrivals)
     habit = _of_runs(view, arrivals, arrivals[-1].time) if len(arrivals) > MIN_RUNS else None
+    of_periods = view.derived(habit_of_periods)
     # A period's later runs count only if they keep a schedule of their own.
     is_sooner = habit and of_periods and habit.is_steady and habit.deadline < of_periods.deadline
     return habit if is_sooner or not of_periods else of_periods

@@ -86,7 +86,7 @@ def frozen_copies(view: TableView, loads: Sequence[Load]) -> Sequence[Load]:
 
 
 def _of_its_kind(view: TableView, load: Load, earlier: Sequence[Load]) -> Sequence[Load]:
-    """Another writer or codec starts a new usual size. A compaction's own files do not."""
+    """Another writer, format or codec starts a new usual size. A compaction's own files do not."""
     kind = _kind(load)
     alike = [each for each in earlier if _kind(each) == kind or not load.size or is_rewritten(view, each.partitions[0])]
     return alike if history_before(alike) else ()
@@ -94,7 +94,7 @@ def _of_its_kind(view: TableView, load: Load, earlier: Sequence[Load]) -> Sequen
 
 def _kind(load: Load) -> object:
     contents = load.partitions[0].contents
-    return contents.trace and contents.trace.kind, contents.codec
+    return contents.trace and contents.trace.kind, contents.codec, {each.text for each in contents.endings}
 
 
 def _spans_a_week(load: Load, earlier: Sequence[Load]) -> bool:

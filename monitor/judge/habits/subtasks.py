@@ -5,7 +5,7 @@ from functools import reduce
 from math import log, log1p
 from operator import and_, or_
 
-from monitor.judge.habits.loads import Load, loads_of
+from monitor.judge.habits.loads import MAX_KEPT, Load, loads_of
 from monitor.judge.habits.sizes import usual_size
 from monitor.judge.view.table import TableView
 from monitor.model.facts import SUBTASK_SILENCE, Trace
@@ -14,8 +14,8 @@ from monitor.model.text import DAY
 
 def silent_subtasks(view: TableView) -> tuple[list[int], Load] | None:
     """Their numbers, and the first load that lacks them. Where the others took over their rows, there are none."""
-    loads = view.derived(loads_of)
-    if not loads or not (writing := _subtasks(loads[-1])):
+    lately = {each.contents.trace.subtasks for each in view.dated[-MAX_KEPT:] if each.contents.trace}
+    if len(lately) < 2 or not (loads := view.derived(loads_of)) or not (writing := _subtasks(loads[-1])):
         return None
     # A job that is submitted again may have another parallelism.
     run = [load for load in loads if _runs(load) == _runs(loads[-1])]
