@@ -13,9 +13,9 @@ from monitor.catalog.inventory import Catalog, split_targets
 from monitor.config.globs import Globs
 from monitor.config.settings import Settings
 from monitor.history.departures import Fate, fate_of
-from monitor.history.holdings import MOST, NOTHING, Held, Holdings, has_gone, holdings_of
+from monitor.history.holdings import MOST, NOTHING, Held, Holdings, has_gone, holdings_of, time_of
 from monitor.history.listings import Listings
-from monitor.history.retention import is_past, step_of, time_of
+from monitor.history.retention import is_past, step_of
 from monitor.history.verdict import matters
 from monitor.judge.checks import data_loss
 from monitor.judge.view.table import TableView

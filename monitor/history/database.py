@@ -85,13 +85,14 @@ class Database:
         rows = ((own, key(path), *schema.held_row(held)) for path, held in changed.items())
         self.connection.executemany(f"REPLACE INTO partitions VALUES (?, ?{', ?' * len(Held._fields)})", rows)
 
-    def holders_of(self, path: str, held: Held) -> list[str]:
-        """The tables that have a partition of this name with the same files."""
+    def holders_of(self, path: str, held: Held) -> list[tuple[str, float]]:
+        """The tables that have a partition of this name with the same files, and when each was first seen."""
         query = (
-            "SELECT name FROM tables CROSS JOIN partitions AS held ON id = table_id AND path = ? "
+            "SELECT name, first_seen FROM tables CROSS JOIN partitions AS held ON id = table_id AND path = ? "
             "WHERE held.files = ? AND held.size = ? AND last_write = ?"
         )
-        return [name_of(name) for (name,) in self._run(query, key(path), held.files, held.size, held.last_write)]
+        rows = self._run(query, key(path), held.files, held.size, held.last_write)
+        return [(name_of(name), first_seen) for name, first_seen in rows]
 
     def losses(self, table: str) -> list[Loss]:
         rows = self._run(f"SELECT * FROM losses WHERE table_id = {_ID} ORDER BY lost_at", key(table))

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from monitor.history.holdings import Holdings, size_of
+from monitor.history.holdings import Holdings, size_of, time_of
 from monitor.history.record import Change
-from monitor.history.retention import time_of
 from monitor.model import text
 from monitor.model.tables import Table
 

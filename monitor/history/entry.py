@@ -48,7 +48,8 @@ class Entry:
         before = self._database.holdings(self.name)
         after = seen_in(view, before, now)
         self._take_back(after)
-        if gone := shortfall(before, after, record.is_stream):
+        is_recoded = bool(self._database.changes_of(self.name, ["format-changed"], now - view.policy.history_after))
+        if gone := shortfall(before, after, record.is_stream, is_recoded):
             reason, lost, cut = verdict_on(gone, before, after, record, view.policy, view.zone, now)
             if reason and matters(self.name, record.is_dormant):
                 if must_wait(record, before, is_job_at_work(view, lost), view.policy.batch_grace, now):
@@ -71,10 +72,7 @@ class Entry:
     def depart(self, fate: Fate, holdings: Holdings, successor: str | None) -> None:
         """Record that the table has left the catalog. Its data may live on under another name."""
         record = self.record
-        # Its newest partition may have grown since, so the oldest are the witnesses.
-        for path in sorted(holdings, key=lambda path: holdings[path].last_write)[:WITNESSES]:
-            holders = (name for name in self._database.holders_of(path, holdings[path]) if name != self.name)
-            successor = successor or (next(holders, None) if fate == "emptied" else None)
+        successor = successor or (self._new_holder(holdings) if fate == "emptied" else None)
         if successor:
             self.note("moved", f"it is now {successor}")
         else:
@@ -101,6 +99,19 @@ class Entry:
         if self.losses:
             closed_until = max(self._database.accepted_at(self.name), self.now - history_after)
             self.keep_losses([loss for loss in self.losses if loss.reported_at > closed_until])
+
+    def _new_holder(self, holdings: Holdings) -> str | None:
+        """The table that has got this one's files since it was last seen. A copy that was there before is not it."""
+        database, since = self._database, self.record.seen_at
+        # Its newest partition may have grown since, so the oldest are the witnesses.
+        for path in sorted(holdings, key=lambda path: holdings[path].last_write)[:WITNESSES]:
+            for name, first_seen in database.holders_of(path, holdings[path]):
+                was_swapped = database.changes_of(name, ["partitions-rewritten", "created"], since)
+                if name != self.name and (
+                    first_seen > since or (was_swapped and size_of(database.holdings(name)) == size_of(holdings))
+                ):
+                    return name
+        return None
 
     def _take_back(self, holdings: Holdings) -> None:
         still_open = []

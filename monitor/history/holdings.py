@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from math import log2
 from typing import NamedTuple
 
 from monitor.judge.view.table import PartitionView, TableView
 from monitor.model.blind_spots import BlindSpots
+from monitor.model.partitions import values_of
 from monitor.model.text import DAY
 
 # Shares of what a partition held. Another codec alone can make text twenty times smaller.
@@ -39,6 +41,10 @@ Holdings = Mapping[str, Held]
 NOTHING = Held(0, 0)
 
 
+def time_of(held: Held) -> float:
+    return held.start or held.last_write
+
+
 def size_of(holdings: Holdings) -> int:
     return sum(each.size for each in holdings.values())
 
@@ -67,25 +73,31 @@ def seen_in(view: TableView, before: Holdings, now: float) -> dict[str, Held]:
     return after
 
 
-def shortfall(before: Holdings, after: Holdings, is_stream: bool) -> dict[str, Held]:
+def less_expired(holdings: Holdings) -> Holdings:
+    """Without the old directories that retention has dropped from the Metastore and left on disk."""
+    oldest = min((time_of(each) for each in holdings.values() if each.is_registered and each.start), default=0.0)
+    oldest = oldest or min((time_of(each) for each in holdings.values() if each.is_registered), default=0.0)
+    return {path: each for path, each in holdings.items() if each.is_registered or time_of(each) >= oldest}
+
+
+def shortfall(before: Holdings, after: Holdings, is_stream: bool, is_recoded: bool = False) -> dict[str, Held]:
     """The partitions whose data has gone, and has not turned up under another name, as they were."""
-    registered_from = min((each.start for each in before.values() if each.is_registered), default=0.0)
     lost = {
         path: held
-        for path, held in before.items()
-        # Directories that retention dropped from the Metastore earlier were no longer part of the table.
-        if held.size and (held.is_registered or held.start >= registered_from)
-        if has_gone(held, after.get(path, NOTHING), is_stream)
+        for path, held in less_expired(before).items()
+        if held.size and has_gone(held, after.get(path, NOTHING), is_stream, is_recoded)
     }
-    return _not_replaced(lost, [held for path, held in after.items() if path not in before]) if lost else lost
+    lost = lost and _not_replaced(lost, [held for path, held in after.items() if path not in before])
+    return {} if lost and _is_regrouped(lost, after) else lost
 
 
-def has_gone(before: Held, after: Held, is_stream: bool) -> bool:
+def has_gone(before: Held, after: Held, is_stream: bool, is_recoded: bool = False) -> bool:
+    """`is_recoded` says that the table has lately been given another format or codec."""
     if not after.size or (before.is_registered and not after.is_registered):
         return True
     if after.files < before.files and after.size / after.files >= MERGED * before.size / before.files:
         return False
-    if after.codec != before.codec:
+    if is_recoded or after.codec != before.codec:
         return after.size < ALMOST_NOTHING_RECODED * before.size
     if after.size < ALMOST_NOTHING * before.size:
         return True
@@ -109,7 +121,7 @@ def _has_many_loads(held: Held, is_stream: bool) -> bool:
 
 
 def _not_replaced(lost: Holdings, new: list[Held]) -> dict[str, Held]:
-    """A renamed partition has the same files. One that was regrouped, as hours into a day, has the same period."""
+    """A renamed partition has the same files. One that was loaded again under another name has the same period."""
     renamed = {(each.files, each.size, each.last_write) for each in new}
     left = {path: each for path, each in lost.items() if (each.files, each.size, each.last_write) not in renamed}
     gains: Counter[tuple[float, float]] = Counter()
@@ -121,3 +133,27 @@ def _not_replaced(lost: Holdings, new: list[Held]) -> dict[str, Held]:
             for path in inside:
                 del left[path]
     return left
+
+
+def _is_regrouped(lost: Holdings, after: Holdings) -> bool:
+    """Whether the same time is now held under other keys, or in longer or shorter periods, as days become a month."""
+    keys, grains = set(map(_keys_of, lost)), set(map(_grain_of, lost.values()))
+    start, end = min(each.start for each in lost.values()), max(each.end for each in lost.values())
+    written = min(each.last_write for each in lost.values())
+
+    def may_hold_it(path: str, held: Held) -> bool:
+        if not (start and held.start):
+            return _keys_of(path) not in keys
+        return held.start < end and held.end > start and (_grain_of(held) not in grains or _keys_of(path) not in keys)
+
+    later = {path: each for path, each in after.items() if each.last_write >= written and may_hold_it(path, each)}
+    return size_of(later) >= MOST * size_of(lost)
+
+
+def _keys_of(path: str) -> tuple[str, ...]:
+    return tuple(key for key, _ in values_of(path))
+
+
+def _grain_of(held: Held) -> int:
+    """The same for every month, and for days on which the clocks change."""
+    return int(log2(1 + max(held.end - held.start, 0)))

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta, tzinfo
 from itertools import pairwise
 from statistics import median
 
-from monitor.history.holdings import Held, Holdings
+from monitor.history.holdings import Held, Holdings, time_of
 from monitor.history.record import Cut
 from monitor.model.text import DAY, MINUTE
 
@@ -15,10 +15,6 @@ REMEMBERED_CUTS, CUTS_COUNT_FOR = 12, 100 * DAY
 # Partitions that have no dates are a series in time only if they were begun at least this far apart.
 SHORTEST_STEP = 10 * MINUTE
 _NUMBER = re.compile(r"\d+")
-
-
-def time_of(held: Held) -> float:
-    return held.start or held.last_write
 
 
 def step_of(holdings: Holdings) -> float | None:

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from monitor.config.policy import Policy
 from monitor.history import retention
-from monitor.history.holdings import MOST, Holdings, size_of
+from monitor.history.holdings import MOST, Holdings, less_expired, size_of, time_of
 from monitor.history.record import Cut, Record
-from monitor.history.retention import time_of
 from monitor.model.text import DAY, HOUR
 
 # A smaller share of a period, or of a table with no periods, is a small tenant that has left.
@@ -35,6 +34,10 @@ def matters(name: str, is_dormant: bool) -> bool:
 def verdict_on(
     gone: Holdings, before: Holdings, after: Holdings, record: Record, policy: Policy, zone: tzinfo, now: float
 ) -> Verdict:
+    before, after = (
+        less_expired(before),
+        {**less_expired(after), **{path: after[path] for path in gone if path in after}},
+    )
     step, usual = retention.step_of(before), retention.usual_age(record.cuts, now)
     limit = min(filter(None, (policy.retention, usual)), default=None)
     lost = {

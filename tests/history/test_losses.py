@@ -1,10 +1,14 @@
 """Each way of losing data is reported, and each look-alike is not."""
 
 import pytest
+from hmsclient.genthrift.hive_metastore import ttypes
 
+from monitor.audit.incidents.grouping import incidents_of
+from monitor.report.incidents import record
 from tests.checks.test_acid_compaction import acid_table, add_deltas
 from tests.formats.lake.written import FORMATS, Lake, date, night
 from tests.history.support import Watched, remove, trash
+from tests.lab.catalog import ORC
 from tests.support.hudi import hudi_table
 from tests.support.warehouse import CLUSTER, DAY, HOUR, KIB, MIB, MINUTE, NOON, Warehouse, day, nightly_table
 
@@ -66,6 +70,31 @@ def roll_up(table):
     table.load("dt=2026-04", table.warehouse.now, files=22)
 
 
+def roll_up_over_two_scans(table):
+    table.load("dt=2026-04", table.warehouse.now, files=22)
+    table.warehouse.scan()
+    remove(table, days(20, 30), unregister=True)
+
+
+def split_into_hours(table):
+    table.record.partitionKeys.append(ttypes.FieldSchema("hr", "string"))
+    remove(table, days(1, 30), unregister=True)
+    for partition in days(1, 30):
+        for hour in ("00", "12"):
+            table.load(f"{partition}/hr={hour}", table.warehouse.now, files=1)
+
+
+def convert(table):
+    table.record.sd.inputFormat = ORC
+    rewrite(table, days(1, 30), size=10 * MIB)
+
+
+def drop_daily(table):
+    for back in (30, 29, 28):
+        unregister(table, [day(back)])
+        table.warehouse.scan(2, every=DAY / 2)
+
+
 LOSSES = {
     "rm of the table": (trash, EMPTIED),
     "an empty directory in its place": (replace_with_empty, EMPTIED),
@@ -88,6 +117,10 @@ LOOK_ALIKES = {
     "another codec": (lambda t: rewrite(t, days(1, 30), size=40 * MIB), "partitions-rewritten"),
     "a rerun": (lambda t: rewrite(t, [day(1)], size=190 * MIB), "partitions-rewritten"),
     "days merged into a month": (roll_up, "partitions-removed"),
+    "days merged into a month, and removed later": (roll_up_over_two_scans, "partitions-removed"),
+    "days split into hours": (split_into_hours, "keys-changed"),
+    "another file format": (convert, "format-changed"),
+    "retention by DROP PARTITION alone": (drop_daily, "partitions-removed"),
     "a move": (move, "moved"),
     "a rename": (rename, "moved"),
     "a swap": (swap, "partitions-rewritten"),
@@ -173,6 +206,29 @@ def test_a_table_renamed_into_another_shard_has_moved(watched):
     watched.scan()
     rename(table, "renamed")
     assert (watched.losses(3), watched.kinds()) == ([], {"moved"})
+
+
+def test_a_database_that_goes_is_one_incident(watched):
+    tables = [nightly_table(watched, name=f"dwd.t{number}") for number in range(6)]
+    watched.scan()
+    trash(tables[0], "/wh/dwd.db")
+    assert watched.losses() == EMPTIED * 6
+    assert [len(record(incident)["tables"]) for incident in incidents_of(watched.audit())] == [6]
+
+
+@pytest.mark.parametrize("is_swap", [False, True])
+def test_a_twin_is_a_dropped_tables_new_name_only_if_it_has_just_got_the_files(watched, is_swap):
+    old, new = watched.table("dwd.a"), watched.table("dwd.b")
+    for back in range(1, 6):
+        old.load(day(back), night(back))
+        new.load(day(back), NOON if is_swap else night(back))
+    watched.scan()
+    if is_swap:
+        trash(old), new.rename(new.root, old.root)
+    else:
+        trash(new)
+    watched.drop(new)
+    assert watched.losses() == ([] if is_swap else EMPTIED)
 
 
 def test_a_dropped_table_whose_files_then_go_is_critical(watched, table):

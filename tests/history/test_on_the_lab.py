@@ -95,13 +95,13 @@ def run_restore(hdfs, finding):
         subprocess.run(["bash", "-c", line], check=True)
 
 
-def test_each_loss_reaches_alertmanager_once_and_its_files_come_back(tmp_path, alertmanager, webhook):  # noqa: F811
+@pytest.mark.parametrize("while_stopped", [False, True])
+def test_each_loss_is_delivered_once_and_its_files_come_back(tmp_path, alertmanager, webhook, while_stopped):  # noqa: F811
     with ExitStack() as stack:
         hdfs = stack.enter_context(Hdfs({"fs.trash.interval": 1440}))
         metastore = stack.enter_context(Metastore(hdfs=hdfs))
         metastore.create_database("ods", f"{hdfs.uri}/wh/ods.db")
-        names = [f"{case}_{when}" for when in ("running", "stopped") for case in CASES]
-        tables = {name: Table(hdfs, metastore, name, time.time()) for name in names}
+        tables = {name: Table(hdfs, metastore, name, time.time() - number) for number, name in enumerate(CASES)}
         for table in tables.values():
             for path, size, written in table.entries:
                 hdfs.write(path, size, mtime=written)
@@ -113,19 +113,17 @@ def test_each_loss_reaches_alertmanager_once_and_its_files_come_back(tmp_path, a
         # A warning's alert waits half an hour.
         rules = tmp_path / "rules.yml"
         rules.write_text((ALERTS / "prometheus.yml").read_text().replace("for: 30m", "for: 0s"))
-        flags = ("--metastore", metastore.uri, "--interval", "5s", "--cache-dir", tmp_path / "state")
+        flags = ("--metastore", metastore.uri, "--interval", "10s", "--cache-dir", tmp_path / "state")
         daemon = stack.enter_context(Daemon("run", *flags, env={"HADOOP_CONF_DIR": str(hdfs.conf_dir)}))
         stack.enter_context(Prometheus([daemon.address], rule_files=[rules], alertmanager=alertmanager))
-        for case, (cause, _) in CASES.items():
-            cause(tables[f"{case}_running"])
-        daemon.wait_for_scans(3, PATIENCE)
-        daemon.kill()
-        for case, (cause, _) in CASES.items():
-            cause(tables[f"{case}_stopped"])
+        if while_stopped:
+            daemon.kill()
+        for name, (cause, _) in CASES.items():
+            cause(tables[name])
         daemon.start()
         daemon.wait_for_scans(3, PATIENCE)
 
-        expected = {name: reason for name in names if (reason := CASES[name.rpartition("_")[0]][1])}
+        expected = {name: reason for name, (_, reason) in CASES.items() if reason}
         losses = losses_of(daemon)
         assert {name: each["reason"] for name, each in losses.items()} == expected
 
@@ -137,17 +135,17 @@ def test_each_loss_reaches_alertmanager_once_and_its_files_come_back(tmp_path, a
         wait_for(lambda: len(delivered()) >= len(expected), PATIENCE)
         assert Counter((table, reason) for table, reason, _ in delivered()) == Counter(expected.items())
 
-        assert ".Trash/Current" in losses["rm_running"]["advice"]
-        assert losses["rm_running"]["evidence"]["trash_until"] > time.time() + DAY / 2
-        assert "/wh/.snapshot/nightly" in losses["newest_running"]["advice"]
-        for name in ("rm_running", "newest_running", "mv_stopped", "overwrite_stopped"):
+        assert ".Trash/Current" in losses["rm"]["advice"]
+        assert losses["rm"]["evidence"]["trash_until"] > time.time() + DAY / 2
+        assert "/wh/.snapshot/nightly" in losses["newest"]["advice"]
+        for name in ("rm", "newest", "mv", "overwrite"):
             run_restore(hdfs, losses[name])
-        for name in ("rm_running", "newest_running", "mv_stopped"):
+        for name in ("rm", "newest", "mv"):
             assert tables[name].files() == whole[name]
-        overwritten = tables["overwrite_stopped"].path(3)
+        overwritten = tables["overwrite"].path(3)
         kept_and_restored = {(f"{overwritten}/000000_0", 12), (f"{overwritten}/restored-000000_0", SIZE)}
-        assert kept_and_restored <= tables["overwrite_stopped"].files()
-        assert monitor("accept", "ods.drop_running", "--cache-dir", tmp_path / "state").returncode == 0
+        assert kept_and_restored <= tables["overwrite"].files()
+        assert monitor("accept", "ods.drop", "--cache-dir", tmp_path / "state").returncode == 0
         daemon.wait_for_scans(2, PATIENCE)
-        ended = {"rm_running", "newest_running", "mv_stopped", "overwrite_stopped", "drop_running"}
+        ended = {"rm", "newest", "mv", "overwrite", "drop"}
         assert losses_of(daemon).keys() == expected.keys() - ended
