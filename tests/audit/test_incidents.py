@@ -10,7 +10,7 @@ from monitor.audit.saved_report import SavedReport
 from monitor.audit.waiting import priority_advice
 from tests.report.sample import as_json, as_text
 from tests.support.chains import add_chain, add_chains
-from tests.support.warehouse import DAY, HOUR, KIB, MINUTE, NOON, Warehouse, at, day, nightly_table
+from tests.support.warehouse import DAY, HOUR, KIB, MIB, MINUTE, NOON, Warehouse, at, day, nightly_table, spell
 
 ZONES = ("Asia/Shanghai", "UTC", "America/New_York")
 
@@ -111,6 +111,19 @@ def test_a_table_with_two_broken_sources_does_not_join_them(warehouse):
     nightly(warehouse, "ods.a"), nightly(warehouse, "ods.b", 3), nightly(warehouse, "dwd.c", 6)
     depending(warehouse, c="ods.*")
     assert groups(warehouse) == ["ac", "b"]
+
+
+def test_an_hourly_and_a_nightly_table_follow_a_stalled_stream(warehouse):
+    stream, hourly = warehouse.table("ods.a"), warehouse.table("dwd.b", keys=("dt", "hr"))
+    stopped, job = NOON - 15 * HOUR, warehouse.new_id()
+    for number, time in enumerate(range(int(stopped - 3 * DAY), int(stopped), 10 * MINUTE)):
+        stream.write(f"{spell(time)}/part-{job}-0-{number}", 100 * MIB, time)
+        stream.register(spell(time))
+        if number % 6 == 0:
+            hourly.load(spell(time - HOUR, "dt=%Y-%m-%d/hr=%H"), time + 10 * MINUTE)
+    nightly(warehouse, "ads.c")
+    depending(warehouse, b="ods.a", c="dwd.b")
+    assert groups(warehouse) == ["abc"]
 
 
 def test_a_circle_begins_at_its_earliest_table(warehouse):

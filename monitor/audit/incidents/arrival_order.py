@@ -24,7 +24,7 @@ PROCESSION = Evidence(
     "arrival_sequence", "It may feed {tables}, whose loads usually follow it, and failed in that order.", is_guess=True
 )
 
-COMPARED_LOADS, FEWEST_LOADS = 40, 6
+COMPARED_LOADS, FEWEST_LOADS = 64, 6
 # The share of those loads that must have come in order. A rerun of the source breaks the order once.
 IN_ORDER = 0.85
 NEXT_STEP, LONGEST_WAIT = 1.5 * HOUR, 8 * HOUR

@@ -18,48 +18,53 @@ class Lineage:
     def __init__(self, results: Sequence[TableResult]) -> None:
         self._by_name = {name.lower(): result for result in results for name in result.table.full_names}
         # Many tables share a glob, so each glob is matched once.
-        self._by_glob: dict[str, list[TableResult]] = {}
+        by_glob: dict[str, list[TableResult]] = {}
         self._views_of: dict[str, list[TableResult]] = {}
         for result in results:
             for glob in result.policy.depends_on:
-                self._by_glob.setdefault(glob, []).append(result)
+                by_glob.setdefault(glob, []).append(result)
             for source in self.read_by(result):
                 self._views_of.setdefault(source.name, []).append(result)
-        self._globs = list(self._by_glob)
-        self._matcher = Globs(self._globs)
+        self._matcher, self._dependants = Globs(by_glob), list(by_glob.values())
 
     def read_by(self, view: TableResult) -> list[TableResult]:
         return [self._by_name[name] for name in sorted(view.table.reads) if name in self._by_name]
 
     def links(self, faults: Sequence[Fault]) -> Iterator[Link]:
-        """`faults` are in order of onset. Each one takes all that lies downstream of it, so the earliest leads."""
-        by_name = {fault.name: fault for fault in faults}
-        taken: set[str] = set()
+        """`faults` are in order of onset, so a table follows the earliest of its broken sources."""
+        faulty = {fault.name for fault in faults}
+        unexplained = {fault.name: fault for fault in faults}
+        tried = set()
         for source in faults:
-            if source.name in taken:
+            # A thousand sources under one glob, which failed in one hour, explain no more than the first of them.
+            reach = self._globs_over(source.result), source.earliest // SLACK, source.latest // SLACK
+            if reach in tried and source.name not in self._views_of:
                 continue
-            seen, reached = {source.name}, [(source.result, source, DEPENDS_ON)]
-            while reached:
-                table, leader, way = reached.pop()
-                for reader, evidence in self._readers(table):
-                    if reader.name in seen:
-                        continue
-                    evidence = way if way is THROUGH_VIEW else evidence
-                    fault = by_name.get(reader.name)
-                    if fault and reader.name not in taken and _may_follow(fault, leader):
-                        taken.add(reader.name)
-                        seen.add(reader.name)
-                        yield Link(leader, fault, evidence)
-                        reached.append((reader, fault, DEPENDS_ON))
-                    elif not fault and not _has_moved_on(reader, leader):
-                        seen.add(reader.name)
-                        reached.append((reader, leader, evidence))
+            tried.add(reach)
+            for name, evidence in self._downstream(source, faulty):
+                if name in unexplained and name != source.name and _may_follow(unexplained[name], source):
+                    yield Link(source, unexplained.pop(name), evidence)
 
-    def _readers(self, source: TableResult) -> Iterator[tuple[TableResult, Evidence]]:
-        for name in source.table.full_names:
-            for position in self._matcher.matching(name):
-                yield from ((reader, DEPENDS_ON) for reader in self._by_glob[self._globs[position]])
-        yield from ((view, THROUGH_VIEW) for view in self._views_of.get(source.name, ()))
+    def _globs_over(self, table: TableResult) -> frozenset[int]:
+        return frozenset(position for name in table.table.full_names for position in self._matcher.matching(name))
+
+    def _downstream(self, source: Fault, faulty: set[str]) -> Iterator[tuple[str, Evidence]]:
+        """The nearest faulty tables. Those between are views, or are not yet due, or cannot be judged."""
+        passed: set[str] = set()
+        followed: set[int] = set()
+        reached = [(source.result, DEPENDS_ON)]
+        while reached:
+            table, way = reached.pop()
+            globs = self._globs_over(table)
+            readers = [(each, way) for position in sorted(globs - followed) for each in self._dependants[position]]
+            readers += [(view, THROUGH_VIEW) for view in self._views_of.get(table.name, ())]
+            followed |= globs
+            for reader, evidence in readers:
+                if (name := reader.name) in faulty:
+                    yield name, evidence
+                elif name not in passed and not _has_moved_on(reader, source):
+                    passed.add(name)
+                    reached.append((reader, evidence))
 
 
 def _may_follow(follower: Fault, source: Fault) -> bool:
