@@ -122,11 +122,13 @@ class TableVisit:
         if self.table.origin != "path" and self._may_be_gone(match, metastore_error):
             self.current_table()
         match.partitions = list(settle_short_files(match.partitions, self.table, registration))
-        # Directories that only the Metastore leads to are in no listing of the table.
-        is_all_listed = not self._focus and not match.elsewhere
+        listed = self._facts(match, metastore_error)
+        facts = settle_access(listed, self.pool, self.policy.history_after)
+        # No listing of the table shows a directory that only the Metastore leads to, or a change in an ACL.
+        is_all_listed = not self._focus and not match.elsewhere and facts is listed
         had_one_answer = not metastore_error and first.entries == comparison.entries
         self._outline = outline_of(walked.walker) if is_all_listed and had_one_answer else None
-        return settle_access(self._facts(match, metastore_error), self.pool, self.policy.history_after), walked.walker
+        return facts, walked.walker
 
     def _registered(self) -> Registration:
         return self._registration.result() if self._registration else Registration({})

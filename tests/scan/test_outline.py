@@ -7,7 +7,7 @@ import pytest
 from monitor.model.errors import ReadError
 from monitor.model.meter import Meter
 from tests.support.hudi import hudi_table
-from tests.support.warehouse import CLUSTER, DAY, HOUR, MIB, MINUTE, NOON, Warehouse, day
+from tests.support.warehouse import CLUSTER, DAY, HOUR, MIB, MINUTE, NOON, Warehouse, day, nightly_table
 
 OLD, BUSY = f"{day(1)}/hr=01", f"{day(0)}/hr=00"
 OPEN_FILE = f"{BUSY}/.part-0-0.inprogress.1"
@@ -239,3 +239,11 @@ def test_another_policy_after_a_restart_folds_the_table_again(tmp_path):
     warehouse.configure(defaults={"small_file_warning": "256MiB", "target_file_size": "1GiB"})
     warehouse.auditor = warehouse.new_auditor(cache_dir=tmp_path)
     assert table.audit().totals.small_files == 24
+
+
+def test_what_no_listing_of_the_table_shows_about_access_is_asked_again(warehouse):
+    table = nightly_table(warehouse)
+    table.storage.set_access(table.path(day(1)), recursive=True, mode=0o700)
+    before = facts_of(table).above
+    table.storage.set_access(table.root, mode=0o700)
+    assert facts_of(table).above == cold_facts_of(table).above != before

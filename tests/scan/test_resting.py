@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from monitor.formats.lake.state import state_of
 from monitor.model.errors import ReadError
 from monitor.scan import registry
 from monitor.scan.resting import old_among
@@ -220,3 +221,13 @@ class TestLakeTable:
         lake.table.remove(lake.paths(f"{day(6)}/bucket-0")[0])
         after_an_hour(lake.table)
         assert lake.state().lost
+
+    def test_a_clean_up_in_an_old_period_does_not_look_like_orphans(self, warehouse):
+        lake = Lake(warehouse, "paimon").nightly(range(20, 0, -1))
+        [old] = lake.writer.files_of(date(15))
+        lake.writer.compact(NOON - 2 * HOUR, date(15))
+        lake.audit()
+        lake.table.remove(old.path)
+        for snapshot in range(1, lake.writer.snapshot):
+            lake.table.remove(f"snapshot/snapshot-{snapshot}")
+        assert lake.state().orphans == state_of(cold(lake.table).view.facts).orphans
