@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.lab.catalog import AVRO
 from tests.support.scene import NOW, ROOT, Scene, beats, connect_name, named, nights
 from tests.support.warehouse import CLUSTER, DAY, GIB, HOUR, MIB, MINUTE, NOON, day, nightly_table
 
@@ -116,7 +117,7 @@ def test_chunjun_that_keeps_writing_to_its_hidden_directory(since, moves, fires)
     ],
 )
 def test_kafka_connect_with_a_metastore(quiet, opened, expected):
-    scene = Scene(["partition"], root="/data/topics/app.events-v2")
+    scene = Scene(["partition"], AVRO, root="/data/topics/app.events-v2")
     scene.connect_stream(4 * DAY, quiet, "app.events-v2", 20 * MINUTE)
     path = f"/data/topics/+tmp/app.events-v2/partition=1/{scene.new_id()}_tmp.parquet"
     scene.put(path, 0, opened + 10, register=False)
