@@ -71,7 +71,15 @@ def merge_aliases(tables: Iterable[Table]) -> list[Table]:
     for group in groups.values():
         first, *others = sorted(group, key=lambda table: (not table.registers_in, len(table.name), table.name))
         registers_in = tuple(name for table in (first, *others) for name in table.registers_in)
-        merged.append(replace(first, aliases=tuple(table.name for table in others), registers_in=registers_in))
+        merged.append(
+            replace(
+                first,
+                aliases=tuple(table.name for table in others),
+                registers_in=registers_in,
+                drop_deletes=any(table.drop_deletes for table in group),
+                changed_at=max(table.changed_at for table in group),
+            )
+        )
     return merged
 
 

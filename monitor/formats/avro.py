@@ -50,10 +50,14 @@ def records(content: bytes, wanted: Collection[str], whole: Collection[str] = ()
 
 def header(content: bytes) -> Mapping[str, str]:
     import fastavro
+    from fastavro.schema import SchemaParseException, UnknownType
 
     if not fastavro.is_avro(BytesIO(content)):
         raise ValueError("it is not an Avro file")
-    return fastavro.reader(BytesIO(content)).metadata
+    try:
+        return fastavro.reader(BytesIO(content)).metadata
+    except (UnknownType, SchemaParseException):
+        raise ValueError("its Avro schema is damaged") from None
 
 
 def _check_limits(content: bytes) -> None:

@@ -19,6 +19,7 @@ from monitor.storage.places import Resolve, resolver
 # A property can hold several paths, between commas or inside JSON.
 _PATH_IN_TEXT = re.compile(r"""(?:^|(?<=[,"\s]))(?:[a-zA-Z][\w+.-]*:)?/[^,"]+""")
 _NOT_PATHS = re.compile(r"comment|.*\.(comment|delim)|.*schema.*\.part\.\d+|input\.regex|serialization\..*")
+_PATH_IN_VIEW = re.compile(r"\.`((?:[a-zA-Z][\w+.-]*:)?/[^`]+)`")
 _ANY_HDFS = Location("hdfs", "", "/")
 
 
@@ -151,6 +152,8 @@ def _paths_in(record: TableRecord) -> Iterator[str]:
     """Engines keep locations in properties of many names, so any value that looks like a path counts."""
     if record.location:
         yield record.location
+    # Spark lets a view select from a path, as in parquet.`hdfs://...`.
+    yield from map(fixed_part, _PATH_IN_VIEW.findall(record.view_text))
     for name, value in (*record.parameters.items(), *record.serde_parameters.items()):
         if not _NOT_PATHS.fullmatch(name):
             whole = [value] if _PATH_IN_TEXT.match(value) else []  # A name may itself hold a comma.

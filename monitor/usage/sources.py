@@ -22,7 +22,7 @@ from monitor.model.tables import Table
 from monitor.storage.mounts import mount_tables
 from monitor.storage.places import resolver
 from monitor.storage.workers.pool import Pool
-from monitor.usage.in_use.dumps import why_cut_short
+from monitor.usage.in_use.dumps import mark_incomplete_tables, why_cut_short
 from monitor.usage.in_use.evidence import Sources, gather
 from monitor.usage.locations import Locations, read_locations
 from monitor.usage.namespace import Namespace, outermost
@@ -70,7 +70,10 @@ def listed_usage(settings: Settings, open_listing: Callable[[Settings], Auditor]
         _require_a_top(namespace)
         results = _scan(auditor, namespace)
         locations = metastore_locations(settings, Meter())
-        cut_short = None if auditor.listing.image else why_cut_short(auditor.listing, namespace, locations)
+        cut_short = None
+        if not auditor.listing.image:
+            cut_short = why_cut_short(auditor.listing, namespace, locations)
+            mark_incomplete_tables(namespace, results)
         # No listing shows which files a lake table's manifests name. A Metastore says where to read them.
         with closing(wiring.pool(settings, Meter())) as live:
             sources = Sources(auditor.pool, live if locations else auditor.pool, cut_short)

@@ -1,6 +1,7 @@
 """The steps of a walk that run in worker processes. Keep the imports light: every worker loads them."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from monitor.model.errors import ReadError
@@ -63,8 +64,10 @@ def read_summary(storage: Storage, path: str, _argument: None, _shared: None) ->
 def _entry(driver: Storage, path: str) -> Entry:
     if isinstance(driver, Accounts):
         return driver.entry(path)
-    name, listing = path.rpartition("/")[2], driver.list(path)
-    return Entry(name, is_directory=listing.names != [name] or bool(listing.directories), size=0, modified=0.0)
+    (parent, _, name), listing, modified = path.rpartition("/"), driver.list(path), 0.0
+    with suppress(ReadError):  # Only its parent's listing has a directory's time.
+        modified = dict(driver.list(parent or "/").directories).get(name, 0.0)
+    return Entry(name, is_directory=listing.names != [name] or bool(listing.directories), size=0, modified=modified)
 
 
 def _entries(driver: Storage, path: str) -> Sequence[Entry]:

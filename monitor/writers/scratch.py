@@ -30,6 +30,10 @@ _ROOTS = {
     ),
     JOB_FILES: re.compile(r"/(user|tmp/hadoop-yarn/staging)/[^/]+/\.(sparkStaging|staging|flink)(/|$)"),
 }
+EVENT_LOGS = (
+    *(f"/spark{version}-{name}" for version in ("", "2") for name in ("history", "logs", "events")),
+    *("/user/spark/applicationHistory", "/user/spark/spark2ApplicationHistory", "/var/log/spark/apps"),
+)
 # Hadoop's property -> what lies in the folder that it names.
 PROPERTIES = {
     "hive.exec.scratchdir": SESSIONS,

@@ -17,12 +17,18 @@ def lines_of(paths):
 
 
 @pytest.fixture(scope="module")
-def flags(hdfs):
+def servers(hdfs):
     with Metastore(hdfs=hdfs) as metastore:
-        metastore.create_database("dumped", f"{hdfs.uri}/dumped/a.db")
-        for name in "b", "z":
-            metastore.create_table("dumped", name, f"{hdfs.uri}/dumped/a.db/{name}")
-        yield f"{hdfs.uri}/dumped", "--metastore", metastore.uri, "--listing-time", "2021-01-01"
+        yield hdfs, metastore
+
+
+@pytest.fixture(scope="module")
+def flags(servers):
+    hdfs, metastore = servers
+    metastore.create_database("dumped", f"{hdfs.uri}/dumped/a.db")
+    for name in "b", "z":
+        metastore.create_table("dumped", name, f"{hdfs.uri}/dumped/a.db/{name}")
+    return f"{hdfs.uri}/dumped", "--metastore", metastore.uri, "--listing-time", "2021-01-01"
 
 
 @pytest.mark.parametrize(
@@ -54,3 +60,15 @@ def test_a_read_that_oiv_shows_withholds(tmp_path):
         ("hdfs:///tmp/hive/idle", "2020-02-01")
     ]
     assert [item["reason"] for item in found["withheld"]] == ["it was read 24 h ago"]
+
+
+@pytest.mark.parametrize("is_cut", [True, False])
+def test_a_table_whose_last_partition_lies_beyond_the_cut(flags, servers, tmp_path, is_cut):
+    hdfs, metastore = servers
+    root, defined = f"/cut-{is_cut}/a.db/sales", {"transient_lastDdlTime": "1000000000"}
+    metastore.create_table("dumped", f"sales_{is_cut}".lower(), hdfs.uri + root, ["region"], defined)
+    metastore.add_partitions("dumped", f"sales_{is_cut}".lower(), [["eu"], ["us"]])
+    below = [f"{root}/region={name}{file}" for name in ("eu", "us") for file in ("", "/part-0")]
+    (dump := tmp_path / "dump").write_text("".join(lines_of([root, *below[: 2 if is_cut else 4]])))
+    found = usage(hdfs.uri + root, *flags[1:], "--listing", dump)
+    assert [item["kind"] for item in found["withheld" if is_cut else "reclaim"]] == ["dormant"]

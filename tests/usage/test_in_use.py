@@ -13,6 +13,7 @@ from monitor.usage.walk import _is_borrowed
 from tests.advice.support import obstacles, planned, small_hudi_table, streamed
 from tests.formats.lake.test_plan import neglected
 from tests.formats.lake.written import FORMATS, Lake
+from tests.support.hudi import hudi_table
 from tests.support.warehouse import CLUSTER, DAY, HOUR, KIB, NOON, Warehouse, day, nightly_table
 from tests.usage.support import LONG_AGO, borrower, files_under, fill, reclaim, report, withheld
 
@@ -456,3 +457,54 @@ def test_nothing_outside_the_paths_is_removed_for_a_table_inside_them(warehouse)
 def test_staging_that_a_stream_keeps_among_tables(warehouse):
     fill(warehouse, "/wh/dwd.db/.data")
     assert reclaim(warehouse) == {}
+
+
+def test_a_rewrite_yields_to_a_clone_beside_it_that_no_metastore_lists(warehouse):
+    streamed(warehouse.table("dwd.facts"), day(10), NOON - 10 * DAY)
+    borrower(warehouse, "delta", files_under(warehouse, ROOT)[:1], "dwd.clone")
+    del warehouse.metastore.records["dwd"]["clone"]
+    assert withheld_from_the_plan(warehouse) == {
+        ("compaction", "the delta table at /wh/dwd.db/clone uses it, or part of it")
+    }
+
+
+def test_every_name_of_a_hudi_table_has_a_say_in_dropping_it(warehouse):
+    table, hudi = hudi_table(warehouse, LONG_AGO)
+    hudi.commit(LONG_AGO, [day(401)])
+    alias = warehouse.table(f"{table.name}_second", root=table.root, input_format=table.record.sd.inputFormat).record
+    alias.tableType = "MANAGED_TABLE"
+    [item] = report(warehouse)["reclaim"]
+    assert item["command"].startswith("# hdfs dfs") and item["command"].count(" && beeline") == 2
+    alias.parameters["transient_lastDdlTime"] = str(int(NOON - HOUR))
+    assert why(warehouse, "dormant", table.root) == "it was created or altered 1 h ago"
+
+
+@pytest.mark.parametrize("path", ["/user/ann/.Trash", "/user/ann/.Trash/Current", "/user/ann/.Trash/Current/old"])
+def test_old_files_that_were_just_moved_to_the_trash(warehouse, path):
+    fill(warehouse, "/old")
+    warehouse.storage.rename("/old", "/user/ann/.Trash/Current/old", NOON - HOUR)
+    assert (reclaim(warehouse, None, path), len(withheld(warehouse, path))) == ({}, 1)
+
+
+def test_a_narrow_path_sees_the_event_logs_and_checkpoints_outside_it(warehouse):
+    staging, job = f"/user/etl/.sparkStaging/{APPLICATION}", f"/flink/{JOB}"
+    for folder in staging, f"{job}/shared":
+        fill(warehouse, folder)
+    assert set(reclaim(warehouse, None, "/user", job)) == {staging, job}
+    warehouse.storage.create(f"/spark-history/{APPLICATION}.inprogress", 10, LONG_AGO)
+    warehouse.storage.create(f"/flink/{'c' * 32}/chk-9/_metadata", f"{CLUSTER}{job}/shared/part-0".encode(), NOON - 60)
+    assert reclaim(warehouse, None, "/user", job) == {}
+
+
+def test_a_view_that_selects_from_a_path(warehouse):
+    fill(warehouse, DROPPED)
+    view = warehouse.table("ads.v", keys=()).record
+    view.tableType, view.viewOriginalText = "VIRTUAL_VIEW", f"SELECT * FROM parquet.`{CLUSTER}{DROPPED}`"
+    assert reclaim(warehouse) == {}
+
+
+@pytest.mark.parametrize(("ages", "is_awaited"), [((171, 80), True), ((500, 250), False), ((750, 500, 250), True)])
+def test_two_writes_far_apart_are_no_schedule(warehouse, ages, is_awaited):
+    for age in ages:
+        fill(warehouse, f"{DROPPED}/n={age}", time=NOON - age * DAY)
+    assert (DROPPED not in reclaim(warehouse)) == is_awaited

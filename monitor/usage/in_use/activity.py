@@ -20,6 +20,8 @@ LOADS_TO_MISS = 3
 RECENT_INTERVALS = 5
 # Longer than any schedule. Such a gap lies between two uses of one directory.
 LONGEST_INTERVAL = 400 * text.DAY
+# Two loads a quarter apart may begin a schedule. Two that lie further apart show none.
+LONGEST_SINGLE_INTERVAL = 100 * text.DAY
 
 
 class Activity:
@@ -103,6 +105,8 @@ def awaited_load(write_times: Iterable[float], now: float) -> str | None:
     """Says so if it is loaded so seldom that it has not yet missed three loads."""
     times = sorted(filter(None, write_times))
     gaps = [later - earlier for earlier, later in pairwise(times) if text.DAY < later - earlier < LONGEST_INTERVAL]
+    if len(gaps) == 1 and gaps[0] > LONGEST_SINGLE_INTERVAL:
+        return None
     if not gaps or now - times[-1] >= LOADS_TO_MISS * (interval := median_low(gaps[-RECENT_INTERVALS:])):
         return None
     return f"it is written about every {text.duration(interval)}, most recently {text.duration(now - times[-1])} ago"

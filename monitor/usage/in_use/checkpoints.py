@@ -6,12 +6,19 @@ from monitor.model.errors import NotFoundError
 from monitor.model.location import Location
 from monitor.storage.interface import Storage
 from monitor.storage.workers.pool import Pool
-from monitor.usage.namespace import Directory, Namespace
+from monitor.usage.namespace import Directory, Namespace, outermost
+from monitor.usage.walk import Walk
 from monitor.writers.scratch import checkpoint_in
 
 MAX_MANIFEST_BYTES = 512 << 20
 # The manifests are binary, and hold each foreign file's URI as text.
 _DIRECTORY_OF_URI = re.compile(rb":(?://[^/\0]*)?(/[ -~]+)/")
+
+
+def with_neighbours(pool: Pool, namespace: Namespace) -> Namespace:
+    """Where a path that was asked for is itself one job's folder, the jobs beside it are listed too."""
+    parents = [top.location.parent for top in namespace.tops if checkpoint_in(top.location.name, top.children)]
+    return Namespace([*namespace.tops, *Walk(pool).read(outermost(parents)).tops]) if parents else namespace
 
 
 def borrowed_state(pool: Pool, namespace: Namespace, since: float) -> dict[str, set[Location]]:

@@ -1,5 +1,8 @@
 """Whether a dump in text lacks its end. An fsimage ends in a summary that shows it whole, but text has no such mark."""
 
+from collections.abc import Sequence
+
+from monitor.audit.snapshot import TableResult
 from monitor.storage.listings import OpenListing
 from monitor.usage.locations import Locations
 from monitor.usage.namespace import Namespace
@@ -22,3 +25,11 @@ def why_cut_short(listing: OpenListing, namespace: Namespace, locations: Locatio
     if last in absent or len(absent) > max(USUAL_SHARE_MISSING * len(covered), 1):
         return f"the Metastore's table {last if last in absent else absent[0]} is not listed, {WHAT_TO_DO}"
     return None
+
+
+def mark_incomplete_tables(namespace: Namespace, results: Sequence[TableResult]) -> None:
+    """A registered partition that the dump lacks may lie beyond a cut, and may be the one that is being written."""
+    for result in results:
+        root = result.table.resolved or result.table.location
+        if root and result.view and result.view.facts.missing and (directory := namespace.find(root)):
+            directory.partial = True

@@ -9,6 +9,7 @@ from monitor import formats
 from monitor.audit.snapshot import TableResult
 from monitor.config.settings import Settings
 from monitor.formats.reading import Inquiry
+from monitor.judge.fixes.targets import DEAD_DATA, Target
 from monitor.judge.habits.stage import dormant_after
 from monitor.model.errors import ReadError
 from monitor.model.facts import TableFacts
@@ -18,9 +19,9 @@ from monitor.storage.places import Resolve, resolver
 from monitor.storage.workers.pool import Pool
 from monitor.usage.in_use import Uses
 from monitor.usage.in_use.activity import Activity
-from monitor.usage.in_use.checkpoints import borrowed_state
+from monitor.usage.in_use.checkpoints import borrowed_state, with_neighbours
 from monitor.usage.in_use.jobs import running_jobs
-from monitor.usage.in_use.on_disk import formats_on_disk
+from monitor.usage.in_use.on_disk import formats_on_disk, strangers_in
 from monitor.usage.in_use.users import Users
 from monitor.usage.locations import Locations
 from monitor.usage.namespace import Namespace
@@ -60,8 +61,12 @@ def gather(
     holdings |= {name: places for name, places in locations.holdings.items() if name in holdings}
 
     starts = [*(top.location for top in namespace.tops), *(holdings[name][0] for name in by_path)]
-    on_disk = formats_on_disk(sources.listings, namespace, starts)
     roots = {places[0].canonical for places in holdings.values()}
+    # A path that was asked for may be a part of a table, and a clone of a table mostly lies among other tables.
+    above = {place for start in starts for place in start.ancestors}
+    audited = [holdings[name][0] for name in scanned if name in holdings]
+    beside = strangers_in(sources.listings, _among_tables(audited, locations, namespace), roots)
+    on_disk = formats_on_disk(sources.listings, namespace, [*above, *beside])
     unregistered = {
         f"the {name} table at {place.path}": place for place, name in on_disk.items() if place.canonical not in roots
     }
@@ -74,16 +79,17 @@ def gather(
     }
     references, failures = _references(sources.contents, inquiries, resolve)
     # What is left of a dropped table is often broken, and must not stop every removal for ever.
-    idle_since = now - dormant_after(settings.defaults)
-    abandoned = {
-        name for name, place in unregistered.items() if (found := namespace.find(place)) and found.touched < idle_since
-    }
-    unread = [f"{name}: {error}" for name, error in failures.items() if name not in abandoned]
-
-    references |= borrowed_state(sources.contents, namespace, now - settings.usage.scratch_after)
-    known = replace(locations, holdings=locations.holdings | holdings, references=references)
     opened = {place.child(each) for place, name in on_disk.items() for each in formats.reader(name).opened_directories}
     activity = Activity(sources.listings, namespace, now, opened)
+    broken = [name for name in failures if name in unregistered]
+    signs = activity.signs([Target(unregistered[name], DEAD_DATA, dormant_after(settings.defaults)) for name in broken])
+    abandoned = {name for name, sign in zip(broken, signs, strict=True) if not sign}
+    unread = [f"{name}: {error}" for name, error in failures.items() if name not in abandoned]
+
+    references |= borrowed_state(
+        sources.contents, with_neighbours(sources.listings, namespace), now - settings.usage.scratch_after
+    )
+    known = replace(locations, holdings=locations.holdings | holdings, references=references)
     jobs = running_jobs(settings, namespace, results)
     return Evidence(Uses(Users(known, unread, sources.cut_short), activity, resolve, jobs), unregistered, unread)
 
@@ -91,6 +97,13 @@ def gather(
 def estimate(locations: Locations, resolve: Resolve) -> Evidence:
     """For the daemon's figures, which come with no command. It makes no call."""
     return Evidence(Uses(Users(locations), None, resolve), {}, ())
+
+
+def _among_tables(audited: Sequence[Location], locations: Locations, namespace: Namespace) -> list[Location]:
+    """The audited tables' parents and the databases on their filesystems, less what the namespace shows already."""
+    filesystems = {root.filesystem for root in audited}
+    databases = [place for place in locations.databases.values() if place and place.filesystem in filesystems]
+    return sorted(place for place in {*databases, *(root.parent for root in audited)} if not namespace.covers(place))
 
 
 def _inquiry(

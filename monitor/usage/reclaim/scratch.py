@@ -17,6 +17,7 @@ from monitor.usage.reclaim.claim import PATHS_PER_COMMAND, Claim, Part, removal
 from monitor.usage.reclaim.ledger import SEPARATE_ITEMS, Ledger, Request, Surroundings
 from monitor.writers.base import Scratch
 from monitor.writers.scratch import (
+    EVENT_LOGS,
     LASTING_NAMES,
     PROPERTIES,
     application_in,
@@ -48,9 +49,13 @@ def trash(ledger: Ledger, around: Surroundings) -> Iterator[Claim]:
         # An encryption zone's trash is made by an administrator, so only what is in it goes.
         is_lasting = location.name == ".Trash" and location.parent.parent.path != "/user"
         whole = [ledger.part_of(directory)] if not is_lasting and directory.count.inodes > 1 else []
-        goes_whole = whole and not any(ledger.obstacles(request, whole))
+        # What is moved keeps its times, and only the folders above it show when it came.
+        if ".Trash" not in (location.name, location.parent.name):
+            ledger.withhold(request, "only the whole trash shows when this was removed; give .Trash as the path")
+            continue
+        is_divided = location.name == ".Trash" and (not whole or any(ledger.obstacles(request, whole)))
         if parts := ledger.take(
-            request, whole if goes_whole else list(map(ledger.part_of, directory.children.values()))
+            request, list(map(ledger.part_of, directory.children.values())) if is_divided else whole
         ):
             words = [shell_word(glob(part.location)) for part in parts]
             commands = [" ".join([DELETE, *batch]) for batch in batches(words, PATHS_PER_COMMAND)]
@@ -82,7 +87,8 @@ def claims(ledger: Ledger, around: Surroundings) -> Iterator[Claim]:
     }
     every_folder = [child for holder in holders for child in holder.directory.children.values()]
     every_folder += [below for holder in holders for old in holder.old_folders for below in old.subtree()]
-    running = _running_applications([*every_folder, *chain(*files_in.values())], cutoff)
+    logs = _event_logs_elsewhere(around) if any(application_in(each.location.name) for each in every_folder) else []
+    running = _running_applications([*every_folder, *chain(*files_in.values()), *logs], cutoff)
 
     def take(location: Location, old: list[Directory]) -> list[Part]:
         request, stopped = Request("scratch", location, SCRATCH, age), []
@@ -126,6 +132,18 @@ def _find(ledger: Ledger, around: Surroundings, cutoff: float) -> tuple[list[tup
         elif not ledger.uses.users.is_a_table(directory.location):
             waiting += [(child, None) for child in directory.children.values()]
     return checkpoints, holders
+
+
+def _event_logs_elsewhere(around: Surroundings) -> list[Directory]:
+    """Those in the usual places, where the paths that were asked for leave them out."""
+    places = {top.location._replace(path=path) for top in around.namespace.tops for path in EVENT_LOGS}
+    level, files = sorted(place for place in places if not around.namespace.covers(place)), []
+    for _ in range(2):  # A rolling log is a folder.
+        listed = zip(level, around.list_entries(level), strict=True)
+        entries = [(place, entry) for place, entries in listed for entry in entries]
+        files += [node_of(place, entry) for place, entry in entries if not entry.is_directory]
+        level = [place.child(entry.name) for place, entry in entries if entry.is_directory]
+    return files
 
 
 def _running_applications(entries: Sequence[Directory], cutoff: float) -> set[str]:
