@@ -4,7 +4,7 @@ PIP := $(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt
 READY := .venv/.installed
 READY_FOR_TESTS := .venv/.installed-dev
 
-.PHONY: demo test test-clusters test-writers lint lab bench
+.PHONY: demo test test-clusters test-writers lint lab bench generated
 
 demo: $(READY)
 	$(BIN)/monitor demo
@@ -32,6 +32,10 @@ lab: $(READY_FOR_TESTS)
 
 bench: $(READY_FOR_TESTS)
 	$(BIN)/python -m benchmarks $(SUITES)
+
+# The alert rules and dashboards that are kept in alerts/ and dashboards/.
+generated: $(READY)
+	$(BIN)/monitor bundle .
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

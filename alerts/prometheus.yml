@@ -1,4 +1,4 @@
-# Written by `python -m alerts.generator`. Change the rules there; see docs/alerts.md.
+# Written by `monitor bundle`, which overwrites any change to this file. See docs/alerts.md.
 groups:
 - name: warehouse-health
   rules:

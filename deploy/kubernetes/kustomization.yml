@@ -13,4 +13,4 @@ configMapGenerator:
 images:
   - name: warehouse-monitor
     newName: registry.example.com/warehouse-monitor
-    newTag: 0.1.0
+    newTag: 0.2.0

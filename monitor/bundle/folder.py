@@ -19,11 +19,11 @@ def write_bundle(folder: Path, options: Options) -> list[str]:
     files |= {f"dashboards/json/{name}": text for name, text in catalogue.files(options.links).items()}
     kept = [name for name in EXAMPLES if (folder / name).exists()]
     files |= {name: (shipped.ROOT / name).read_text("utf-8") for name in EXAMPLES if name not in kept}
-    write_files(folder, files)
+    _write_files(folder, files)
     return [f"wrote {folder / name}" for name in sorted(files)] + [f"kept {folder / name}" for name in kept]
 
 
-def write_files(folder: Path, files: Mapping[str, str]) -> None:
+def _write_files(folder: Path, files: Mapping[str, str]) -> None:
     for name, text in files.items():
         try:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,4 @@
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -10,13 +8,6 @@ from tests.alerts.timeline import ALERTS, RULES
 from tests.lab import promtool
 from tests.support.command import monitor
 
-FILES = ("prometheus.yml", "prometheus-operator.yml", "grafana.yml", "notifications.tmpl")
-
-
-def generate(folder, *flags):
-    command = [sys.executable, "-m", "alerts.generator", "--output", folder, *flags]
-    return subprocess.run(command, cwd=ALERTS.parent, capture_output=True, text=True)
-
 
 def load(name, folder=ALERTS):
     return yaml.safe_load((folder / name).read_text())
@@ -24,12 +15,6 @@ def load(name, folder=ALERTS):
 
 def rules_of(document):
     return [rule for group in document["groups"] for rule in group["rules"]]
-
-
-def test_the_committed_files_are_current(tmp_path):
-    generate(tmp_path).check_returncode()
-    for name in FILES:
-        assert (ALERTS / name).read_text() == (tmp_path / name).read_text(), "run: python -m alerts.generator"
 
 
 def test_promtool_accepts_the_rules_and_the_operator_gets_the_same():
@@ -65,30 +50,32 @@ def test_grafana_gets_the_same_rules_in_a_form_that_it_provisions():
 
 def test_a_site_can_set_its_own_names(tmp_path):
     flags = ("--runbook-url=https://wiki.example/wm/", "--datasource-uid=mimir", "--resource-label=release=kps")
-    generate(tmp_path, *flags, "--table-label=on_call", "--hold=1h").check_returncode()
-    promtool("check", "rules", tmp_path / "prometheus.yml")
-    first = rules_of(load("prometheus.yml", tmp_path))[0]
+    monitor("bundle", tmp_path, *flags, "--table-label=on_call", "--hold=1h").check_returncode()
+    promtool("check", "rules", tmp_path / "alerts/prometheus.yml")
+    first = rules_of(load("prometheus.yml", tmp_path / "alerts"))[0]
     assert first["annotations"]["runbook_url"] == "https://wiki.example/wm/checks/data-loss.md"
     assert "group_left (team, on_call)" in first["expr"]
     assert "[15m]" not in first["expr"]
-    assert load("prometheus-operator.yml", tmp_path)["metadata"]["labels"]["release"] == "kps"
-    assert {rule["data"][0]["datasourceUid"] for rule in rules_of(load("grafana.yml", tmp_path))} == {"mimir"}
+    assert load("prometheus-operator.yml", tmp_path / "alerts")["metadata"]["labels"]["release"] == "kps"
+    assert {rule["data"][0]["datasourceUid"] for rule in rules_of(load("grafana.yml", tmp_path / "alerts"))} == {
+        "mimir"
+    }
 
 
 @pytest.mark.parametrize(
     "flag", ["--hold=soon", "--table-label=on-call", "--resource-label=release", "--monitor-url=host:80"]
 )
 def test_a_bad_flag_is_named_and_nothing_is_written(flag, tmp_path):
-    result = generate(tmp_path, flag)
+    result = monitor("bundle", tmp_path, flag)
     assert result.returncode == 2
     assert flag.partition("=")[0] in result.stderr
     assert not list(tmp_path.iterdir())
 
 
 def test_a_site_can_name_the_address_of_its_daemon(tmp_path):
-    generate(tmp_path, "--monitor-url=https://ops.example/monitor/").check_returncode()
+    monitor("bundle", tmp_path, "--monitor-url=https://ops.example/monitor/").check_returncode()
     for name in ("prometheus.yml", "grafana.yml"):
-        links = rules_of(load(name, tmp_path))[0]["annotations"]
+        links = rules_of(load(name, tmp_path / "alerts"))[0]["annotations"]
         assert links["runbook_url"] == "https://ops.example/monitor/runbooks/data-loss"
         assert "}}https://ops.example/monitor/#open={{" in links["table_url"]
 
@@ -98,7 +85,7 @@ def test_a_bundle_equals_the_committed_files_and_keeps_what_a_site_has_filled_in
     assert monitor("bundle", folder).returncode == 0
     written = {file.relative_to(folder): file.read_text() for file in folder.rglob("*.*")}
     committed = [*ALERTS.glob("*.yml"), *ALERTS.glob("*.tmpl"), *ALERTS.parent.glob("dashboards/[jp]*/*.*")]
-    assert written == {file.relative_to(ALERTS.parent): file.read_text() for file in committed}
+    assert written == {file.relative_to(ALERTS.parent): file.read_text() for file in committed}, "run: make generated"
 
     (folder / "alerts/alertmanager.yml").write_text("ours")
     assert f"kept {folder}/alerts/alertmanager.yml" in monitor("bundle", folder, "--hold=1h").stdout

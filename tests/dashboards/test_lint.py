@@ -1,8 +1,6 @@
-"""The rules of Grafana's dashboard-linter, and that the JSON is current."""
+"""The rules of Grafana's dashboard-linter."""
 
 import re
-import subprocess
-import sys
 from itertools import product
 
 import pytest
@@ -11,6 +9,7 @@ from grafana_foundation_sdk.models import units
 from monitor.report.prometheus import metrics
 from monitor.report.usage.metrics import CAPACITY
 from tests.dashboards.grafana import DASHBOARDS, FOLDER, panels_of, rate_intervals, variables_of
+from tests.support.command import monitor
 
 UNITS = {value for name, value in vars(units).items() if name[0].isupper()}
 EXPORTED = {
@@ -21,14 +20,8 @@ each_dashboard = pytest.mark.parametrize("name", DASHBOARDS)
 
 
 def generate(folder, *flags):
-    command = [sys.executable, "-m", "dashboards.generator", "--output", folder, *flags]
-    subprocess.run(command, cwd=FOLDER.parent, check=True)
-    return {file.name: file.read_text() for file in folder.iterdir()}
-
-
-def test_the_committed_json_is_current(tmp_path):
-    committed = {file.name: file.read_text() for file in (FOLDER / "json").iterdir()}
-    assert generate(tmp_path) == committed, "run: python -m dashboards.generator"
+    monitor("bundle", folder, *flags).check_returncode()
+    return {file.name: file.read_text() for file in (folder / "dashboards/json").iterdir()}
 
 
 def test_checks_link_to_runbooks_once_those_have_an_address(tmp_path):

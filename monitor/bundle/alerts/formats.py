@@ -8,7 +8,7 @@ import yaml
 from monitor.bundle.alerts import flink, growth, health, holding, notifications, own_health, quotas
 from monitor.bundle.alerts.rule import TABLE, Options, Rule
 
-HEADER = "# Written by `python -m alerts.generator`. Change the rules there; see docs/alerts.md.\n"
+HEADER = "# Written by `monitor bundle`, which overwrites any change to this file. See docs/alerts.md.\n"
 GROUPS = {
     "warehouse-health": health.rules,
     "warehouse-growth": growth.rules,
