@@ -14,7 +14,7 @@ CONFIG = {
         "ods.*": {"labels": {"team": "ingest"}},
         "dwd.*": {"labels": {"team": "analytics"}},
         "lake.*": {"labels": {"team": "platform"}},
-        "dwd.finance_close": {"ready_by": "07:00"},
+        "dwd.finance_close": {"ready_by": "07:00", "depends_on": ["dwd.daily_revenue"]},
         "ods.orders": {"flink_job": "orders_to_hive"},
         "ods.payments": {"flink_job": "payments_cdc"},
     },

@@ -27,7 +27,7 @@ class Between:
 
 
 def history(now, instance):
-    """What the demo lacks: two Flink jobs, of which one broke 50 minutes ago, a yesterday, and a rate limit."""
+    """What the demo lacks: two Flink jobs, of which one broke 50 minutes ago, a yesterday, and two gauges."""
     flink = {
         COMPLETED: (lambda ago: 2 * (200 - ago), lambda ago: 2 * (200 - max(ago, 50))),
         FAILED: (lambda _: 0, lambda ago: max(50 - ago, 0)),
@@ -41,8 +41,9 @@ def history(now, instance):
     store_sales = 'job="warehouse-monitor",database="dwd",table="store_sales"'
     for metric in ("files", "partitions"):
         yield f"warehouse_table_{metric}{{{store_sales}}} 10 {now - DAY - 60}"
-    labels = f'job="warehouse-monitor",instance="{instance}",server="hdfs://ns"'
-    yield f"warehouse_monitor_call_rate_limit{{{labels}}} 500 {now}"
+    labels = f'job="warehouse-monitor",instance="{instance}"'
+    yield f'warehouse_monitor_call_rate_limit{{{labels},server="hdfs://ns"}} 500 {now}'
+    yield f"warehouse_monitor_history_up{{{labels}}} 1 {now}"
     yield "# EOF\n"
 
 
@@ -80,6 +81,11 @@ def assert_panels(prometheus, name, expected, **chosen):
     assert {title: shown(prometheus, name, title, **chosen) for title in expected} == expected
 
 
+def the_incident(demo):
+    (series,) = demo.samples("warehouse_incident_info")
+    return series.labels["summary"]
+
+
 def stats(values):
     return {title: {title: value} for title, value in values.items()}
 
@@ -104,7 +110,7 @@ def test_overview(prometheus, demo, tables):
     def exported(metric, **labels):
         return demo.value(f"warehouse_table_{metric}", **labels)
 
-    findings = findings_of(tables)
+    findings, incidents = findings_of(tables), demo.report()["incidents"]
     counts = {level: Counter() for level in ("critical", "warning", "info")}
     for (table, severity, _, _), count in findings.items():
         counts[severity][table] += count
@@ -121,6 +127,8 @@ def test_overview(prometheus, demo, tables):
     }
     expected = stats(
         {
+            "Incidents": len(incidents),
+            "Lost data": 1,
             "Critical": len(critical),
             "Warning": len(warning.keys() - critical.keys()),
             "Unreadable": 0,
@@ -133,6 +141,15 @@ def test_overview(prometheus, demo, tables):
             "Superseded": exported("superseded_size_bytes"),
         }
     ) | {
+        "Incidents of several tables": {f"dwd.daily_revenue {the_incident(demo)}": {"Tables": 2}},
+        "What was lost": {"dwd commissions": {"Lost": Between(1000 * MIB, 1400 * MIB)}},
+        "Jobs": {
+            "ods payments payments_cdc (a sample) running": {
+                "Faults": 1,
+                "Since a checkpoint": Between(2 * HOUR, 4 * HOUR),
+                "Checkpoint interval": 600,
+            }
+        },
         "What is broken now": {" ".join(key): {"Findings": n} for key, n in findings.items() if key[1] != "info"},
         "Worst tables": {
             row: {
@@ -165,10 +182,12 @@ def test_the_overview_narrows_to_a_team_or_database(prometheus, tables):
     ingest = {"Files": sum(table["files"] for name, table in tables.items() if name.startswith("ods."))}
     assert shown(prometheus, "overview", "Files", team="ingest") == ingest
     assert shown(prometheus, "overview", "Files", database="ods") == ingest
+    assert shown(prometheus, "overview", "Lost data", team="ingest") == {"Lost data": 0}
+    assert shown(prometheus, "overview", "Incidents of several tables", team="ingest") == {}
     assert shown(prometheus, "overview", "Critical", job="not-running") == {}
 
 
-def test_table(prometheus, tables):
+def test_table(prometheus, demo, tables):
     payments, stalled_for = tables["ods.payments"], Between(2 * HOUR, 4 * HOUR)
     findings = findings_of({"ods.payments": payments})
     expected = {
@@ -196,7 +215,13 @@ def test_table(prometheus, tables):
             "Checkpoints a minute": {"Completed": 0, "Failed": Between(0.3, 1.1)},
             "Checkpoint duration": {"Duration": 90_000},
             "CDC source lag": {"Lag": 900_000},
+            "Job": {"payments_cdc (a sample) running": {"Seen": 1}},
+            "Since a checkpoint": {"Age": stalled_for, "Interval": 600},
+            "Incident": {},
+            "Size and lost data": {"Size": payments["bytes"]},
         },
+        "dwd.finance_close": {"Incident": {f"dwd.daily_revenue {the_incident(demo)}": {"Open": 1}}},
+        "dwd.commissions": {"Size and lost data": {"Size": Between(20_000 * MIB), "Lost": Between(1000 * MIB)}},
         "ods.orders": {"Findings": {}, "Checkpoints a minute": {"Completed": Between(0.6, 2.1), "Failed": 0}},
         "ods.clicks": {"Checkpoint duration": {}},
         "ods.signups": {"Default partition": {"Size": Between(200 * MIB, 280 * MIB)}},
@@ -238,6 +263,7 @@ def test_monitor(prometheus, demo, tables):
             "Since the last scan": Between(0, 300),
             "Metastore up": 1,
             "Configuration loaded": 1,
+            "History kept": 1,
             "Catalog errors": 0,
             "Series dropped": 0,
         }

@@ -11,13 +11,14 @@ from monitor.audit.baseline import AcceptedDebt
 from monitor.audit.saved_report import SavedReport
 from monitor.audit.snapshot import Scan
 from monitor.history.file import HistoryFile
+from monitor.model.job import Checkpoints, Job, Whereabouts
 from monitor.model.meter import Meter
 from monitor.report import json_report
 from monitor.report.prometheus import metrics
 from monitor.report.prometheus.exposition import Vitals, render
 from tests.formats.lake.written import Lake
 from tests.lab import promtool
-from tests.support.warehouse import DAY, HOUR, KIB, MIB, MINUTE, NOON, Warehouse
+from tests.support.warehouse import DAY, HOUR, KIB, MIB, MINUTE, NOON, Warehouse, day, nightly_table
 
 GOLDEN = Path(__file__).with_name("golden.prom")
 DOCS = Path(__file__).parents[2] / "docs"
@@ -70,6 +71,9 @@ def one_of_everything():
     trips.write(".hoodie/20260520115000000.commit.requested", b"", NOON - 10 * MINUTE)
     trips.write(f"{warehouse.new_id()}-0_0-1-0_20260520100000000.parquet", 120 * MIB, NOON - 2 * HOUR)
 
+    rerun = nightly_table(warehouse, [back for back in range(1, 10) if back != 5], "ods.rerun", files=1)
+    rerun.load(day(5), NOON - 3 * HOUR, files=1, size=700)
+
     Lake(warehouse, "paimon", {"primary-key": "id,dt"}, "lake.balances").nightly([1])
 
     warehouse.storage.denied.add(warehouse.table("ods.secret").root)
@@ -84,6 +88,9 @@ def test_the_output_is_the_golden_file(tmp_path):
     snapshot = debt.apply(warehouse.audit())
     # These two come from the wall clock.
     tables = [replace(table, last_success=table.last_success and NOON) for table in snapshot.tables]
+    job = Job("1", "orders", "RUNNING", None, NOON, 0, 0, checkpoints=Checkpoints(600, last_completed=NOON - 3 * HOUR))
+    (orders,) = (table.view for table in tables if table.name == "ods.orders")
+    orders.facts = replace(orders.facts, whereabouts=Whereabouts(job))
     snapshot = replace(snapshot, tables=tables, last_scan=Scan(NOON, 1.5))
     history = HistoryFile(tmp_path, warehouse.settings)
     text = render(snapshot, Vitals(warehouse.settings, meter, {"hdfs://sim": 500}, history=history)).decode()
@@ -147,8 +154,8 @@ def test_a_failed_scan_keeps_the_findings_and_a_dropped_table_loses_every_series
 def test_the_budget_caps_partition_series_counts_the_rest_and_spares_table_series():
     warehouse = Warehouse()
     table = warehouse.table()
-    for day in range(10, 20):
-        table.load(f"dt=2026-05-{day}", NOON - (19.4 - day) * DAY)
+    for date in range(10, 20):
+        table.load(f"dt=2026-05-{date}", NOON - (19.4 - date) * DAY)
     full = exposition(warehouse)
     assert samples_of(full, "monitor_dropped_series")[0].value == 0
     for budget, kept in ((17, 15), (0, 0)):

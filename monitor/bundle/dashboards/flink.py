@@ -1,6 +1,6 @@
 """The table dashboard's section for the Flink job that writes the table."""
 
-from monitor.bundle.dashboards.panels import Json, graph
+from monitor.bundle.dashboards.panels import Column, Json, graph, table
 from monitor.flink import reporter
 
 
@@ -12,7 +12,27 @@ def section(selector: str) -> list[list[Json]]:
         return f"60 * sum(rate({metric}[$__rate_interval]) and {its_job})"
 
     needs = "Needs the table's `flink_job` setting, and Flink's Prometheus reporter."
+    asked = "Needs `flink.urls` or `flink.yarn`."
+    job = f"max by (job_name, state) (warehouse_table_job_info{{{selector}}})"
     return [
+        [
+            table(
+                "Job",
+                f"What Flink says of it. {asked}",
+                ("job_name", "state"),
+                {"Seen": Column(job, "bool_yes_no")},
+                "Seen",
+            ),
+            graph(
+                "Since a checkpoint",
+                f"On a healthy job it stays near the interval. {asked}",
+                {
+                    "Age": f"time() - max(warehouse_table_job_last_checkpoint_timestamp_seconds{{{selector}}})",
+                    "Interval": f"max(warehouse_table_job_checkpoint_interval_seconds{{{selector}}})",
+                },
+                "s",
+            ),
+        ],
         [
             graph(
                 "Checkpoints a minute",
@@ -31,5 +51,5 @@ def section(selector: str) -> list[list[Json]]:
                 {"Lag": f"max({reporter.LAG} >= 0 and {its_job})"},
                 "ms",
             ),
-        ]
+        ],
     ]

@@ -7,6 +7,7 @@ from monitor.model.facts import SIZE_CLASSES
 NAME = ("database", "table")
 CHOSEN = f'on (job, database, table) warehouse_table_info{{{SCOPE}, database=~"$database", team=~"$team"}}'
 TROUBLE = 'severity!="info"'
+IN_AN_INCIDENT = 'incident!=""'
 
 
 def each(metric: str, matcher: str = "", by: str = "") -> str:
@@ -29,15 +30,29 @@ def build(runbook_url: str | None) -> Json:
         variable("database", f"warehouse_table_info{{{SCOPE}}}"),
         variable("team", f"warehouse_table_info{{{SCOPE}}}", everything=".*"),
     ]
-    sections = {"Now": _now(runbook_url), "Small files": _small_files(), "Growth": _growth()}
+    sections = {"Now": _now(runbook_url), "Flink jobs": _jobs(), "Small files": _small_files(), "Growth": _growth()}
     return dashboard("warehouse-overview", "Warehouse / Overview", __doc__, variables, sections)
 
 
 def _now(runbook_url: str | None) -> list[list[Json]]:
     critical, warning = findings('severity="critical"'), findings('severity="warning"')
     worst = f"topk(20, 1e6 * {critical} or {warning})"
+    members = f"count by (incident) ({each('finding_info', IN_AN_INCIDENT, 'incident')})"
+    described = f"max by (incident, first, summary) (warehouse_incident_info{{{SCOPE}}})"
     return [
         [
+            stat(
+                "Incidents",
+                "Late, short or lost data. Faults that share a cause count once.",
+                tables_with(members),
+                steps=RED_IF_ANY,
+            ),
+            stat(
+                "Lost data",
+                "Tables that have lost data, until it is back or the loss is accepted.",
+                tables_with(findings('check="data-loss"')),
+                steps=RED_IF_ANY,
+            ),
             stat("Critical", "Tables with a critical finding.", tables_with(critical), steps=RED_IF_ANY),
             stat(
                 "Warning",
@@ -54,6 +69,22 @@ def _now(runbook_url: str | None) -> list[list[Json]]:
             stat("Tables", "Tables being watched.", f"count({each('info')})"),
             stat("Files", "Data files that a reader would read.", f"sum({each('files')})"),
             stat("Size", "The size of the data files, before replication.", f"sum({each('size_bytes')})", "bytes"),
+        ],
+        [
+            table(
+                "Incidents of several tables",
+                "Look at the first table first. The count is of the chosen databases and teams.",
+                ("first", "summary"),
+                {"Tables": Column(f"sum by (first, summary) ({described} * on (incident) group_left () {members})")},
+                "Tables",
+            ),
+            table(
+                "What was lost",
+                "The table's page on the daemon has the commands that restore it.",
+                NAME,
+                {"Lost": Column(each("lost_size_bytes"), "bytes")},
+                "Lost",
+            ),
         ],
         [
             table(
@@ -84,6 +115,32 @@ def _now(runbook_url: str | None) -> list[list[Json]]:
                 {"{{check}}": f"count by (check) ({each('findings', by='check')})"},
             ),
         ],
+    ]
+
+
+def _jobs() -> list[list[Json]]:
+    job = each("job_info", by="job_name, state")
+
+    def of_job(figure: str) -> str:
+        return f"{job} * on (database, table) group_left () ({figure})"
+
+    faults = findings(f'check="flink-job", {TROUBLE}')
+    return [
+        [
+            table(
+                "Jobs",
+                "The job that writes each table. Needs `flink.urls` or `flink.yarn`.",
+                (*NAME, "job_name", "state"),
+                {
+                    "Faults": Column(f"{of_job(faults)} or 0 * {job}"),
+                    "Since a checkpoint": Column(
+                        of_job(f"time() - {each('job_last_checkpoint_timestamp_seconds')}"), "s"
+                    ),
+                    "Checkpoint interval": Column(of_job(each("job_checkpoint_interval_seconds")), "s"),
+                },
+                "Faults",
+            )
+        ]
     ]
 
 

@@ -38,6 +38,19 @@ def _scans() -> list[list[Json]]:
                 "s",
             ),
             stat(
+                "Catalog errors",
+                "Targets, databases and paths that could not be listed or matched nothing.",
+                f"max({own('catalog_errors')})",
+                steps=ORANGE_IF_ANY,
+            ),
+            stat(
+                "Series dropped",
+                "Partition series over the budget. No alert needs them.",
+                f"sum({own('dropped_series')})",
+            ),
+        ],
+        [
+            stat(
                 "Metastore up",
                 "No data if none is configured.",
                 f"min({own('metastore_up')})",
@@ -52,15 +65,11 @@ def _scans() -> list[list[Json]]:
                 ONE_IS_GOOD,
             ),
             stat(
-                "Catalog errors",
-                "Targets, databases and paths that could not be listed or matched nothing.",
-                f"max({own('catalog_errors')})",
-                steps=ORANGE_IF_ANY,
-            ),
-            stat(
-                "Series dropped",
-                "Partition series over the budget. No alert needs them.",
-                f"sum({own('dropped_series')})",
+                "History kept",
+                "Without history, most losses of data go unseen. No data with --no-cache.",
+                f"min({own('history_up')})",
+                "bool_yes_no",
+                ONE_IS_GOOD,
             ),
         ],
         [

@@ -41,6 +41,8 @@ def build(runbook_url: str | None) -> Json:
 def _now(runbook_url: str | None) -> list[list[Json]]:
     findings = f"max by (severity, check, reason) (warehouse_table_findings{{{THIS}}})"
     silenced = f"max by (check) (warehouse_table_silenced_findings{{{THIS}}})"
+    its_incident = f'count by (incident) (warehouse_table_finding_info{{{THIS}, incident!=""}})'
+    incident = f"max by (first, summary) (warehouse_incident_info{{{SCOPE}}} and on (incident) {its_incident})"
     return [
         [
             stat(
@@ -67,6 +69,21 @@ def _now(runbook_url: str | None) -> list[list[Json]]:
                 "Findings over time",
                 "When each check began and stopped reporting.",
                 {"{{check}}": f"sum by (check) ({findings})", "{{check}} (silenced)": silenced},
+            ),
+        ],
+        [
+            table(
+                "Incident",
+                "Empty unless the table's fault shares a cause with those of other tables.",
+                ("first", "summary"),
+                {"Open": Column(incident, "bool_yes_no")},
+                "Open",
+            ),
+            graph(
+                "Size and lost data",
+                "A loss stays until the data is back, or the loss is accepted.",
+                {"Size": value("size_bytes"), "Lost": value("lost_size_bytes")},
+                "bytes",
             ),
         ],
     ]

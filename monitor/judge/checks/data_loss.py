@@ -1,7 +1,7 @@
 """Data that has gone. One look shows a period that was overwritten; history and baselines report the other reasons."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from statistics import median
 
 from monitor.judge.checks import base
@@ -34,6 +34,11 @@ def is_job_at_work(view: TableView, partitions: Collection[str]) -> bool:
     fresh = [each.path for each in view.facts.leftovers if view.now - each.touched < view.policy.batch_grace]
     others = {each.path for each in view.partitions if each.path and each.path not in partitions} if fresh else set()
     return any(others.isdisjoint(_parents(path)) for path in fresh)
+
+
+def lost_bytes(findings: Iterable[Finding]) -> float:
+    amounts = (each.evidence.get("lost_bytes") for each in findings if each.check == CHECK.name)
+    return sum(amount for amount in amounts if isinstance(amount, int | float))
 
 
 def severity_of(reason: str) -> Severity:

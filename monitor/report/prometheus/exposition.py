@@ -18,11 +18,13 @@ from monitor.audit.snapshot import Snapshot, Status, TableResult
 from monitor.config.settings import Settings
 from monitor.flink.reporter import job_label
 from monitor.history.file import HistoryFile
+from monitor.judge.checks.data_loss import lost_bytes
 from monitor.judge.habits.arrivals import last_data
 from monitor.judge.view.table import TableView
 from monitor.judge.view.writer import writer_of
 from monitor.model.facts import SIZE_CLASSES
 from monitor.model.findings import Finding
+from monitor.model.job import Job
 from monitor.model.meter import Meter
 from monitor.model.text import printable
 from monitor.report.incidents import notice
@@ -125,6 +127,9 @@ def _table(table: TableResult, interval: float) -> Iterator[Sample]:
         yield "table_accepted_findings", {"check": check}, count
     for check, count in Counter(finding.check for finding in table.findings if finding.silenced).items():
         yield "table_silenced_findings", {"check": check}, count
+    yield "table_lost_size_bytes", {}, lost_bytes(table.alerting_findings) or None
+    if table.job:
+        yield from _job(table.job)
     if not (totals := table.totals) or not table.view:
         return
     yield "table_partitions", {}, totals.partitions
@@ -161,6 +166,13 @@ def _findings(table: TableResult, incident: Incident | None) -> Iterator[Sample]
                 labels | {"incident": _label(name)} | particulars.of_findings(table.view, same),
                 1,
             )
+
+
+def _job(job: Job) -> Iterator[Sample]:
+    yield "table_job_info", {"job_name": printable(job.name), "state": printable(job.state.lower())}, 1
+    yield "table_job_checkpoint_interval_seconds", {}, job.checkpoint_interval
+    if job.checkpoints:
+        yield "table_job_last_checkpoint_timestamp_seconds", {}, job.checkpoints.last_completed or None
 
 
 def _inferred(view: TableView, knows_registration: bool) -> Iterator[Sample]:

@@ -49,6 +49,10 @@ TABLE = (
     Metric("table_last_data_timestamp_seconds", "When new data last arrived. Rewrites do not count."),
     Metric("table_writer_parallelism", "The streaming sink's parallelism, inferred from file names."),
     Metric("table_writer_roll_interval_seconds", "The time between one subtask's files, inferred from their times."),
+    Metric("table_lost_size_bytes", "The size of the data in its findings of lost data. Absent if it has none."),
+    Metric("table_job_info", "The job that Flink says writes the table. Always 1.", ("job_name", "state")),
+    Metric("table_job_last_checkpoint_timestamp_seconds", "When that job last completed a checkpoint."),
+    Metric("table_job_checkpoint_interval_seconds", "That job's checkpoint interval. Absent if checkpoints are off."),
     # Formats can share a metric.
     *dict.fromkeys(metric for name in sorted(formats.FOLDERS) for metric in formats.judge(name).metrics),
 )
