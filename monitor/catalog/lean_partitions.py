@@ -36,7 +36,10 @@ class _Partition(_Structure):
     thrift_spec = (
         None,
         (1, TType.LIST, "values", (TType.STRING, "UTF8", False), None),
-        *(None,) * 4,
+        None,
+        None,
+        (4, TType.I32, "createTime", None, None),
+        None,
         (6, TType.STRUCT, "sd", [_Storage, _Storage.thrift_spec], None),
     )
 

@@ -21,6 +21,7 @@ def table_record(table: Any) -> TableRecord:
         parameters=dict(table.parameters or {}),
         serde_parameters=dict((storage and storage.serdeInfo and storage.serdeInfo.parameters) or {}),
         view_text=f"{table.viewExpandedText or ''} {table.viewOriginalText or ''}".strip(),
+        created=table.createTime or 0,
     )
 
 
@@ -28,4 +29,6 @@ def partition_record(partition: Any) -> PartitionRecord:
     storage = partition.sd
     location, input_format = (storage.location, storage.inputFormat) if storage else (None, None)
     buckets = max(storage.numBuckets, 0) if storage and storage.numBuckets is not None else None
-    return PartitionRecord(tuple(partition.values), location or None, input_format or "", buckets)
+    return PartitionRecord(
+        tuple(partition.values), location or None, input_format or "", buckets, partition.createTime or 0
+    )

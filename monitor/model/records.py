@@ -22,6 +22,8 @@ class TableRecord(NamedTuple):
     serde_parameters: Mapping[str, str]
     # The SQL of a view.
     view_text: str = ""
+    # By the Metastore's clock. Zero if it does not say.
+    created: float = 0.0
 
     def parameter(self, name: str, default: str = "") -> str:
         """Engines differ in the case of a parameter's name. Give it in lower case."""
@@ -40,6 +42,7 @@ class PartitionRecord(NamedTuple):
     input_format: str
     # None if the Metastore does not say.
     buckets: int | None = None
+    created: float = 0.0
 
 
 class Uncommitted(NamedTuple):

@@ -14,6 +14,7 @@ from monitor.model.location import Location, fixed_part
 from monitor.model.metastore import PARTITIONS_PER_CALL, Metastore
 from monitor.model.records import TableRecord
 from monitor.model.tables import Table
+from monitor.model.text import DAY
 from monitor.storage.places import Resolve, resolver
 
 # A property can hold several paths, between commas or inside JSON.
@@ -36,6 +37,8 @@ class Locations:
     references: dict[str, set[Location]] = field(default_factory=dict)
     # By table name. A view that selects from it.
     views: dict[str, str] = field(default_factory=dict)
+    # By table name. When a partition was last registered in it.
+    extended_at: dict[str, float] = field(default_factory=dict)
     # The tables of other catalogs, by their names with the catalog's.
     foreign: dict[str, Table] = field(default_factory=dict)
     databases: dict[str, Location | None] = field(default_factory=dict)
@@ -130,15 +133,21 @@ class _Reader:
         # A path above the table's own root is its catalog's warehouse, which holds every other table too.
         self.found.mentions[table.full_name] = mentioned.difference(holdings[0].ancestors if holdings else ())
         self.found.views |= dict.fromkeys(tables_read_by(record), table.full_name)
-        if not record.partition_keys:
-            return
+        if record.partition_keys:
+            self._add_partitions(record, table.full_name, base)
+
+    def _add_partitions(self, record: TableRecord, name: str, base: Location) -> None:
+        holdings = self.found.holdings[name]
         try:
             for names in batches(self._metastore.partition_names(record.database, record.name), PARTITIONS_PER_CALL):
                 partitions = self._metastore.partitions(record.database, record.name, names)
                 places = [self._place(each.location, base) for each in partitions if each.location]
                 holdings += [place for place in places if not holdings or place.relative_to(holdings[0]) is None]
+                # A catalog that is migrated registers a table and its partitions anew, which is no use of them.
+                added = [each.created for each in partitions if each.created > record.created + DAY]
+                self.found.extended_at[name] = max([self.found.extended_at.get(name, 0.0), *added])
         except ReadError as error:
-            self._failed(f"the partitions of {table.full_name}", error)
+            self._failed(f"the partitions of {name}", error)
 
     def _place(self, text: str, base: Location | None = None) -> Location:
         return self._resolve(Location.parse(text, self._default or base))

@@ -84,7 +84,7 @@ class Watch:
         results = list(filter(is_plainly_a_table, results))
         uses = estimate(locations_of((result.table for result in results), resolve), resolve).uses
         now = max((result.view.now for result in results if result.view), default=0.0)
-        claims = list(tables.claims(Ledger(None, uses, now), results, {}))
+        claims = list(tables.claims(Ledger(None, uses, now), results, Locations()))
         kinds = "dormant", "retention", "leftover", "superseded", "compaction"
         self.capacity = replace(self.capacity, in_tables=_by_kind(claims, kinds))
 

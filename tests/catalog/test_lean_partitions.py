@@ -24,7 +24,10 @@ def client_that_hears(protocol, **result):
 def test_it_reads_the_same_records_and_builds_no_column(protocol):
     columns = [ttypes.FieldSchema(f"c{number}", "string") for number in range(20)]
     storage = ttypes.StorageDescriptor(cols=columns, location="hdfs://nn/t/dt=é", inputFormat="Orc", numBuckets=4)
-    sent = [ttypes.Partition(["é"], "db", "t", sd=storage, parameters={"a": "b"}), ttypes.Partition(["bare"])]
+    sent = [
+        ttypes.Partition(["é"], "db", "t", 1777600000, sd=storage, parameters={"a": "b"}),
+        ttypes.Partition(["bare"]),
+    ]
     read = partitions_by_names(client_that_hears(protocol, success=sent), "db", "t", ["dt=é", "dt=bare"])
     assert list(map(partition_record, read)) == list(map(partition_record, sent))
     assert read[0].sd.cols is None

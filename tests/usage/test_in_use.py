@@ -111,6 +111,13 @@ def test_a_table_that_was_just_created_over_old_files(warehouse, dead):
     assert why(warehouse, "dormant", ROOT) == "it was created or altered 1 h ago"
 
 
+def test_old_files_that_were_just_registered_as_a_partition(warehouse, dead):
+    dead.registered[day(405)].createTime = dead.record.createTime = int(NOON - HOUR)
+    assert list(reclaim(warehouse)) == [ROOT], "the whole catalog was migrated"
+    dead.record.createTime = int(LONG_AGO)
+    assert why(warehouse, "dormant", ROOT) == "a partition was registered in it 1 h ago"
+
+
 def test_an_open_file(warehouse, dead):
     first_file(warehouse, ROOT).is_open = True
     assert why(warehouse, "dormant", ROOT) == "a file in it is still open"

@@ -28,6 +28,9 @@ class NameNode:
         files = [Entry(name, False, size, time) for name, size, time in zip(*listing[:3], strict=True)]
         return files + [Entry(name, True, 0, time) for name, time in listing.directories]
 
+    def has_acl(self, path):
+        return False
+
     def summary(self, path):
         if path in self.storage.denied:
             raise DeniedError("permission denied")

@@ -14,7 +14,7 @@ def claims_of(results: Sequence[TableResult], around: Surroundings) -> tuple[lis
     ledger = Ledger(around.namespace, around.evidence.uses, around.now)
     claims = [
         *scratch.trash(ledger, around),
-        *tables.claims(ledger, results, around.locations.views),
+        *tables.claims(ledger, results, around.locations),
         *unowned.claims(ledger, around),
         *scratch.claims(ledger, around),
     ]

@@ -18,6 +18,7 @@ from monitor.model import text
 from monitor.model.batches import batches
 from monitor.model.location import Location
 from monitor.usage.in_use.activity import awaited_load
+from monitor.usage.locations import Locations
 from monitor.usage.namespace import outermost
 from monitor.usage.reclaim.claim import PATHS_PER_COMMAND, STAGING_RISK, Claim, Kind, Part, in_hive, removal
 from monitor.usage.reclaim.ledger import Ledger, Request
@@ -37,10 +38,9 @@ COMPACTION_RISK = (
 UNREAD = "part of the table could not be read"
 
 
-def claims(ledger: Ledger, results: Sequence[TableResult], views: Mapping[str, str]) -> Iterator[Claim]:
-    """`views` gives a view that selects from each table."""
+def claims(ledger: Ledger, results: Sequence[TableResult], locations: Locations) -> Iterator[Claim]:
     tables = [
-        _Table(ledger, result, result.view, ledger.uses.resolve(result.table.location), views)
+        _Table(ledger, result, result.view, ledger.uses.resolve(result.table.location), locations)
         for result in results
         if result.view and result.table.location
     ]
@@ -54,11 +54,12 @@ def claims(ledger: Ledger, results: Sequence[TableResult], views: Mapping[str, s
 
 class _Table:
     def __init__(
-        self, ledger: Ledger, result: TableResult, view: TableView, root: Location, views: Mapping[str, str]
+        self, ledger: Ledger, result: TableResult, view: TableView, root: Location, locations: Locations
     ) -> None:
         self._ledger, self._result, self._view, self._root = ledger, result, view, root
         self._table = table = result.table
-        self._selected_by = next(filter(None, (views.get(name) for name in table.full_names)), None)
+        self._selected_by = next(filter(None, (locations.views.get(name) for name in table.full_names)), None)
+        self._extended_at = max(locations.extended_at.get(name, 0.0) for name in table.full_names)
         self._is_registered = table.origin != "path"
 
     def dormant(self) -> Iterator[Claim]:
@@ -172,6 +173,8 @@ class _Table:
             return f"the view {self._selected_by} selects from it"
         if view.now - self._table.changed_at < quiet:  # A copy can keep the old times of its files.
             return f"it was created or altered {view.ago(self._table.changed_at)} ago"
+        if view.now - self._extended_at < quiet:
+            return f"a partition was registered in it {view.ago(self._extended_at)} ago"
         return awaited_load((end for each in view.partitions for _, end in each.contents.spans), view.now)
 
     def _has_removable_partitions(self) -> bool:
