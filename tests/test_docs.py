@@ -1,4 +1,4 @@
-"""The manual's commands run, its configuration examples load, and its links lead somewhere."""
+"""The manual's commands run, its configuration examples load, its links lead somewhere, and its lists are whole."""
 
 import os
 import re
@@ -8,9 +8,12 @@ import time
 from pathlib import Path
 
 import pytest
+from hmsclient.genthrift.hive_metastore import ThriftHiveMetastore
 from pydantic import BaseModel
 
+from monitor.cli import main
 from monitor.config.loader import load
+from monitor.config.policy import Policy
 from monitor.config.settings import Config
 from tests.lab import Metastore
 from tests.lab.jvm import QUICK_START
@@ -19,11 +22,10 @@ from tests.support.warehouse import DAY
 
 ROOT = Path(__file__).parents[1]
 PAGES = {str(page.relative_to(ROOT)): page.read_text() for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md"))}
+OTHER_PAGES = ("CONTRIBUTING.md", "CHANGELOG.md", "tests/lab/README.md", "tests/writers/README.md")
 PARTITION = "ods.db/orders/dt=2026-05-01"
 # The rest need Docker, a cluster or root, or are what runs these tests.
-RUNNABLE = re.compile(
-    r"monitor |python -m (alerts|dashboards)|mkdir |grep |hdfs (dfsadmin|oiv|dfs -ls -R /warehouse \|)"
-)
+RUNNABLE = re.compile(r"monitor |grep |hdfs (dfsadmin|oiv|dfs -ls -R /warehouse \|)")
 
 
 def blocks(language, text):
@@ -80,7 +82,7 @@ def test_commands_succeed_on_a_healthy_warehouse(lines, site, hdfs, tmp_path):
             web = [f"-Ddfs.namenode.http-address=127.0.0.1:{hdfs.http_port}"] * (words[1] == "dfsadmin")
             tool = hdfs.cli_command(words[1], *web, jvm_flags=QUICK_START)
             line = shlex.join(tool) + line.removeprefix(f"hdfs {words[1]}")
-        paths = {"PATH": f"{Path(MONITOR).parent}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": str(ROOT)}
+        paths = {"PATH": f"{Path(MONITOR).parent}{os.pathsep}{os.environ['PATH']}"}
         environment = os.environ | ISOLATED | variables | paths
         result = subprocess.run(
             ["bash", "-o", "pipefail", "-c", line], cwd=tmp_path, env=environment, capture_output=True
@@ -104,9 +106,43 @@ def test_every_setting_is_documented():
             assert re.search(rf"`{name}`|^{name}:", PAGES["docs/configuration.md"], re.MULTILINE), name
 
 
-@pytest.mark.parametrize("name", PAGES)
+def test_the_documented_defaults_are_the_real_ones():
+    rows = re.findall(r"^\| (`.*?) \| (`[^ ]+`(?:, `[^ ]+`)*) \|", PAGES["docs/configuration.md"], re.MULTILINE)
+    documented = {}
+    for keys, values in rows:
+        documented |= zip(re.findall(r"`(.+?)`", keys), re.findall(r"`(.+?)`", values), strict=True)
+    assert {name for name, value in Policy() if value} <= set(documented)
+    for name, value in documented.items():
+        section, _, key = name.rpartition(".")
+        real = getattr(Config(), section or "defaults")
+        assert getattr(type(real)(**{key: value}), key) == getattr(real, key), name
+
+
+def test_every_flag_is_documented():
+    manual = "".join(PAGES.values())
+    for name, command in main.commands.items():
+        assert f"| `{name}" in PAGES["docs/commands.md"]
+        for flag in (flag for option in command.params for flag in option.opts if flag.startswith("--")):
+            assert re.search(rf"{flag}(?![\w-])", manual), (name, flag)
+
+
+def test_the_documented_metastore_calls_are_those_in_the_code():
+    """A call is made through the client's method, or by its name where it is newer than the client."""
+    source = "".join(file.read_text() for file in (ROOT / "monitor/catalog").glob("*.py"))
+    methods = set(re.findall(r"\.(?:send_)?(\w+)\(", source)) & set(vars(ThriftHiveMetastore.Iface))
+    by_name = set(re.findall(r'(?:writeMessageBegin\(|_ask\(client, )"(\w+)"', source))
+    row = re.search(r"^\| Metastore \|.*", PAGES["docs/security.md"], re.MULTILINE)[0]
+    assert set(re.findall(r"`(\w+)`", row)) == methods | by_name
+
+
+def test_the_readme_lists_every_page():
+    listed = PAGES["README.md"].partition("## Documentation")[2]
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in listed] == []
+
+
+@pytest.mark.parametrize("name", [*PAGES, *OTHER_PAGES])
 def test_links(name):
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[name]):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", (ROOT / name).read_text()):
         target = (ROOT / name).parent / path if path else ROOT / name
         assert target.exists(), path
         if anchor:

@@ -12,31 +12,26 @@ from tests.alerts.timeline import ALERTS, RULES
 
 ROOT = ALERTS.parent
 INDEX = ROOT / "docs/checks.md"
-PAGES = [INDEX, *sorted((ROOT / "docs/checks").glob("*.md"))]
 
 
-def rows_under(heading, text):
-    """The first two cells of each row of the table whose first column has this heading."""
-    table = re.search(rf"^\| {heading} \|.*\n.*\n((?:\|.*\n)+)", text, re.MULTILINE)
-    return dict(re.findall(r"^\| `([\w-]+)` \| `?(.*?)`? \|", table[1], re.MULTILINE)) if table else {}
+def severities_in(text):
+    """The severities that each row of a runbook's table of reasons names."""
+    table = re.search(r"^\| Reason \|.*\n.*\n((?:\|.*\n)+)", text, re.MULTILINE)
+    rows = re.findall(r"^\| `([\w-]+)` \| (.*?) \|", table[1], re.MULTILINE)
+    return {reason: set(re.findall(r"critical|warning|info", cell)) for reason, cell in rows}
 
 
 @pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.name)
 def test_a_check_has_a_runbook_with_every_reason_and_setting(check):
     text, module = (ROOT / f"docs/checks/{check.name}.md").read_text(), inspect.getmodule(check.run)
     assert f"(checks/{check.name}.md)" in INDEX.read_text()
-    assert re.findall(r"^## (.+)", text, re.MULTILINE) == ["Confirm", "Fix", "Tune or silence"]
-    assert set(rows_under("Reason", text)) == {reason.name for reason in check.reasons}
+    assert re.findall(r"^## (.+)", text, re.MULTILINE) in (["Fix"], ["Confirm", "Fix"])
+    severities = severities_in(text)
+    assert set(severities) == {reason.name for reason in check.reasons}
+    for reason in check.reasons:
+        assert severities[reason.name] and severities[reason.name] <= set(reason.summaries or ["info"]), reason.name
     settings = set(re.findall(r"policy\.(\w+)", inspect.getsource(module))) & set(Policy.model_fields)
     assert {name for name in settings if f"`{name}`" not in text} == set()
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_its_defaults_are_the_real_ones(page):
-    text = page.read_text()
-    for name, default in rows_under("Setting", text).items():
-        documented = None if default == "none" else getattr(Policy(**{name: default}), name)
-        assert documented == (getattr(Policy(), name) or None), name
 
 
 def test_every_alert_links_to_a_runbook_that_names_it():
