@@ -13,7 +13,7 @@ from monitor.catalog.inventory import Catalog, split_targets
 from monitor.config.globs import Globs
 from monitor.config.settings import Settings
 from monitor.history.departures import Fate, fate_of
-from monitor.history.holdings import MOST, NOTHING, Held, Holdings, has_gone, holdings_of, time_of
+from monitor.history.holdings import MOST, NOTHING, Circumstances, Held, Holdings, has_gone, holdings_of, time_of
 from monitor.history.listings import Listings
 from monitor.history.retention import is_past, step_of
 from monitor.history.verdict import matters
@@ -48,7 +48,6 @@ def with_departed(snapshot: Snapshot, saved: SavedReport, settings: Settings) ->
     """Add the baseline's tables that have been dropped or moved away. A renamed table may be in another shard."""
     present = {text.printable(name) for result in snapshot.tables for name in result.table.full_names}
     absent = [old for old in saved.tables if old.name not in present and old.bytes and old.counted == "live"]
-    absent = [old for old in absent if old.location and matters(old.name, old.stage == "dormant")]
     if not absent or not saved.as_of or settings.scan.shards > 1:
         return snapshot
     as_of, known = saved.as_of.timestamp(), {old.name for old in saved.tables}
@@ -58,12 +57,13 @@ def with_departed(snapshot: Snapshot, saved: SavedReport, settings: Settings) ->
     with closing(wiring.pool(settings, meter)) as pool:
         catalog, listings = Catalog(settings, metastore, pool), Listings(pool)
         globs, _ = split_targets(settings, has_metastore=metastore is not None)
-        for old in absent:
+        for old in [each for each in absent if each.location]:
             database, _, name = old.name.partition(".")
             origin = "hive" if Globs(globs).matching(old.name) else "path"
             table = Table(database, name, Location.parse(old.location or ""), origin=origin)
             is_ours = catalog.covers(table) and not any(_is_renamed(old, as_of, each) for each in new)
-            if is_ours and (fate := fate_of(table, {}, catalog, listings)):
+            is_missed = matters(table, settings.policy_for(old.name), old.stage == "dormant")
+            if is_ours and is_missed and (fate := fate_of(table, {}, catalog, listings)):
                 departed.append(_departed(table, old, fate, as_of, snapshot.as_of, settings))
     return replace(snapshot, tables=sorted([*snapshot.tables, *departed], key=lambda result: result.name))
 
@@ -90,7 +90,7 @@ def _can_be_compared(old: SavedTable, result: TableResult) -> bool:
         or not totals
         or view.facts.unread
         or result.status != "ok"
-        or not matters(old.name, old.stage == "dormant")
+        or not matters(result.table, result.policy, old.stage == "dormant")
     ):
         return False
     is_same = result.table.origin != "path" or old.location == text.printable(str(result.table.location))
@@ -105,7 +105,7 @@ def _loss(old: SavedTable, as_of: float, view: TableView) -> Finding | None:
     files, size = sum(each.files for each in left), sum(each.size for each in left)
     if size >= MOST * old.bytes or data_loss.is_job_at_work(view, holdings):
         return None
-    if _has_only_shrunk(old, as_of, left) or _has_expired(old, as_of, left, holdings, view):
+    if _has_only_shrunk(old, as_of, left, view) or _has_expired(old, as_of, left, holdings, view):
         return None
     if size:
         return _finding("mostly-gone", old, as_of, view, f"only {text.size(size)} of that is left", Held(files, size))
@@ -120,21 +120,28 @@ def _finding(reason: str, old: SavedTable, as_of: float, view: TableView, ending
     return Finding(data_loss.CHECK.name, reason, data_loss.severity_of(reason), None, message, ADVICE, evidence)
 
 
-def _has_only_shrunk(old: SavedTable, as_of: float, left: Sequence[Held]) -> bool:
+def _has_only_shrunk(old: SavedTable, as_of: float, left: Sequence[Held], view: TableView) -> bool:
     """As merging, another codec or a smaller load would make it."""
     files, size = sum(each.files for each in left), sum(each.size for each in left)
     is_rewritten = any(each.last_write > as_of for each in left)
     if len(left) < old.partitions * (MOST if is_rewritten else 1):
         return False
     first_write = min((each.first_write for each in left), default=0.0)
-    return not has_gone(Held(old.files, old.bytes, as_of, as_of), Held(files, size, first_write), is_stream=False)
+    # A report does not say when the newest file was written, so it is taken to be still there.
+    last_write = max([as_of, *(each.last_write for each in left)])
+    circumstances = Circumstances(is_compacted=view.format.may_have_compacted(view, as_of))
+    return not has_gone(
+        Held(old.files, old.bytes, as_of, as_of), Held(files, size, first_write, last_write), circumstances
+    )
 
 
 def _has_expired(old: SavedTable, as_of: float, left: Sequence[Held], holdings: Holdings, view: TableView) -> bool:
     """Retention removes one period for each that passes, or else what its setting says."""
-    step = step_of(holdings) or text.DAY
+    step = step_of(holdings)
     if is_past(view.now - min(map(time_of, left), default=as_of), view.policy.retention, step):
         return True
-    per_period = len(holdings) / len(set(map(time_of, holdings.values()))) if holdings else 1
+    if not step:  # Nothing is left, or its partitions are no periods.
+        return False
+    per_period = len(holdings) / len(set(map(time_of, holdings.values())))
     periods = (old.partitions - len(left)) / per_period
-    return 0 < periods <= (view.now - as_of) / step + bool(holdings)
+    return 0 < periods <= (view.now - as_of) / step + 1

@@ -16,7 +16,7 @@ from monitor.history.database import Database
 from monitor.history.entry import Entry
 from monitor.history.file import HistoryFile, UnusableError
 from monitor.history.listings import Listings
-from monitor.history.record import Episode, Loss, Record
+from monitor.history.record import Change, Episode, Loss, Record
 from monitor.history.recovery import Recovery
 from monitor.history.verdict import matters, must_wait
 from monitor.judge.checks import data_loss
@@ -134,8 +134,8 @@ class Chronicle:
         if not view and name not in self._file.records:
             return
         with self._file.transaction(name) as database:
-            entry = Entry(database, self._record_of(table, recent, database, now), now)
-            entry.close_losses(policy.history_after)
+            entry = Entry(database, self._record_of(table, recent, database, now), policy, now)
+            entry.close_losses()
             is_compared = view is not None and _shows_live_files(view)
             if view:
                 self._take_definition(entry, view, database)
@@ -147,7 +147,7 @@ class Chronicle:
             accepted_at = database.accepted_at(name)
             since, zone = max(accepted_at, now - policy.history_after), view.zone if view else self._settings.zone
             of_columns = findings.of_columns(database, entry.record.table, since, self._recovery.acceptance(name), zone)
-            recent.of_columns = list(of_columns) if matters(name, entry.record.is_dormant) else []
+            recent.of_columns = list(of_columns) if matters(table, policy, entry.record.is_dormant) else []
         is_stored = is_compared and not entry.record.missing_since and view and not view.facts.unread
         recent.stored = view.facts.partitions if view and is_stored else None
         recent.saved_at, recent.accepted_at = now, accepted_at
@@ -174,7 +174,7 @@ class Chronicle:
         database.save_holdings(name, {}, database.holdings(name))
         database.save_losses(name, [])
         if record.is_new:
-            Entry(database, record, now).note("created", f"it was first seen, at {table.location}")
+            database.add_changes(name, [Change(now, "created", f"it was first seen, at {table.location}")])
         return record
 
     def _take_definition(self, entry: Entry, view: TableView, database: Database) -> None:
@@ -194,8 +194,8 @@ class Chronicle:
         fate = departures.fate_of(table, holdings, self._catalog, listings) if is_unsettled else None
         is_job_at_work = bool(fate) and departures.has_fresh_staging(table, listings, now - policy.batch_grace)
         with self._file.transaction(name) as database:
-            entry = Entry(database, replace(record, seen_at=max(record.seen_at, recent.seen_at)), now)
-            entry.close_losses(policy.history_after)
+            entry = Entry(database, replace(record, seen_at=max(record.seen_at, recent.seen_at)), policy, now)
+            entry.close_losses()
             if fate and record.dropped_at:
                 entry.keep_losses(
                     [each._replace(reason=fate) if each.reason == "dropped" else each for each in entry.losses]

@@ -4,10 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from operator import attrgetter
 
+from monitor.config.policy import Policy
 from monitor.history import differences, retention
 from monitor.history.database import Database
 from monitor.history.departures import Fate
-from monitor.history.holdings import NOTHING, Holdings, holdings_of, is_back, seen_in, shortfall, size_of
+from monitor.history.holdings import (
+    NOTHING,
+    Circumstances,
+    Holdings,
+    holdings_of,
+    is_back,
+    seen_in,
+    shortfall,
+    size_of,
+    writes_of,
+)
 from monitor.history.record import Change, Dip, Loss, Overwrite, Record
 from monitor.history.verdict import matters, must_wait, verdict_on
 from monitor.judge.checks.data_loss import is_job_at_work
@@ -17,11 +28,15 @@ from monitor.model.facts import Partition
 
 REMEMBERED_DIPS, REMEMBERED_OVERWRITES = 14, 60
 WITNESSES = 2
+# A commit is dated by its writer's clock, and before it shows.
+CLOCK_SLACK = 5 * text.MINUTE
+# A landing table's loads are moved on. It takes so many days of that, within so many, to make a habit.
+USUAL_CLEARINGS, CLEARINGS_COUNT_FOR = 3, 8
 
 
 class Entry:
-    def __init__(self, database: Database, record: Record, now: float) -> None:
-        self.record, self.now = record, now
+    def __init__(self, database: Database, record: Record, policy: Policy, now: float) -> None:
+        self.record, self.now, self._policy = record, now, policy
         self.name = record.table.full_name
         self._database = database
         self.losses = database.losses(self.name)
@@ -48,15 +63,19 @@ class Entry:
         before = self._database.holdings(self.name)
         after = seen_in(view, before, now)
         self._take_back(after)
-        is_recoded = bool(self._database.changes_of(self.name, ["format-changed"], now - view.policy.history_after))
-        if gone := shortfall(before, after, record.is_stream, is_recoded):
+        circumstances = Circumstances(
+            record.is_stream,
+            is_recoded=bool(self._database.changes_of(self.name, ["format-changed"], now - view.policy.history_after)),
+            is_compacted=view.format.may_have_compacted(view, record.seen_at - CLOCK_SLACK),
+        )
+        if gone := shortfall(before, after, circumstances):
             reason, lost, cut = verdict_on(gone, before, after, record, view.policy, view.zone, now)
-            if reason and matters(self.name, record.is_dormant):
+            if reason and self._matters(before):
                 if must_wait(record, before, is_job_at_work(view, lost), view.policy.batch_grace, now):
                     self.doubtful = lost
                     self.update(missing_since=record.missing_since or now)
                     return
-                self.add_loss(reason, lost, before)
+                self._add_loss(reason, lost, before)
             if cut:
                 self.update(cuts=retention.with_cut(record.cuts, cut))
         elif record.missing_since and any(
@@ -79,13 +98,25 @@ class Entry:
             self.note(
                 "dropped", "it was dropped, " + ("with its data" if fate == "emptied" else "and its files stayed")
             )
-            was_short_lived = record.is_new and self.now - record.first_seen < text.DAY and _is_one_load(holdings)
-            if size_of(holdings) and matters(self.name, record.is_dormant) and not was_short_lived:
-                self.add_loss(fate, holdings, holdings)
+            was_short_lived = (
+                record.is_new and self.now - record.first_seen < text.DAY and _written_for(holdings) < text.HOUR
+            )
+            if size_of(holdings) and self._matters(holdings) and not was_short_lived:
+                self._add_loss(fate, holdings, holdings)
         self._database.save_holdings(self.name, {}, holdings)
         self.update(dropped_at=record.missing_since, missing_since=None, files=0, size=0)
 
-    def add_loss(self, reason: str, lost: Holdings, before: Holdings) -> None:
+    def _matters(self, holdings: Holdings) -> bool:
+        return matters(self.record.table, self._policy, self.record.is_dormant, _written_for(holdings))
+
+    def _add_loss(self, reason: str, lost: Holdings, before: Holdings) -> None:
+        """Unless the table is emptied of its new data day after day."""
+        if reason == "emptied" and self.record.seen_at - writes_of(before)[0] < text.DAY:
+            today = int(self.now // text.DAY)
+            earlier = [day for day in self.record.clearings if 0 < today - day <= CLEARINGS_COUNT_FOR]
+            self.update(clearings=(*earlier, today))
+            if len(earlier) >= USUAL_CLEARINGS:
+                return
         loss = Loss(reason, self.record.seen_at, self.record.missing_since or self.now, self.now, lost, size_of(before))
         self.keep_losses([*self.losses, loss])
 
@@ -94,10 +125,10 @@ class Entry:
             self.losses = losses
             self._database.save_losses(self.name, losses)
 
-    def close_losses(self, history_after: float) -> None:
+    def close_losses(self) -> None:
         """Those that a person has accepted, or that have aged into history."""
         if self.losses:
-            closed_until = max(self._database.accepted_at(self.name), self.now - history_after)
+            closed_until = max(self._database.accepted_at(self.name), self.now - self._policy.history_after)
             self.keep_losses([loss for loss in self.losses if loss.reported_at > closed_until])
 
     def _new_holder(self, holdings: Holdings) -> str | None:
@@ -144,9 +175,9 @@ class Entry:
             self.update(overwrites=(*replaced, latest)[-REMEMBERED_OVERWRITES:])
 
 
-def _is_one_load(holdings: Holdings) -> bool:
-    times = [time for each in holdings.values() for time in (each.first_write, each.last_write)]
-    return max(times, default=0) - min(times, default=0) < text.HOUR
+def _written_for(holdings: Holdings) -> float:
+    first_write, last_write = writes_of(holdings)
+    return last_write - first_write
 
 
 def _only_grown(view: TableView, stored: Sequence[Partition]) -> list[PartitionView] | None:

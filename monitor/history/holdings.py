@@ -16,6 +16,8 @@ ALMOST_NOTHING, ALMOST_NOTHING_RECODED, MOST = 0.1, 0.01, 0.5
 BACK = 0.8
 # Fewer files that are this many times larger have been merged. Merging can save any share of the bytes.
 MERGED = 2
+# Removing the copy that a rerun appended leaves about half.
+CLEARLY_UNDER_HALF = 0.45
 
 
 class Held(NamedTuple):
@@ -36,6 +38,16 @@ class Held(NamedTuple):
         return self.last_write - self.first_write
 
 
+class Circumstances(NamedTuple):
+    """What is known of the table that bears on why a partition has shrunk."""
+
+    is_stream: bool = False
+    # It has lately been given another format or codec.
+    is_recoded: bool = False
+    # Its format's own compactor may have run.
+    is_compacted: bool = False
+
+
 # By the partition's path, which is empty for an unpartitioned table.
 Holdings = Mapping[str, Held]
 NOTHING = Held(0, 0)
@@ -47,6 +59,12 @@ def time_of(held: Held) -> float:
 
 def size_of(holdings: Holdings) -> int:
     return sum(each.size for each in holdings.values())
+
+
+def writes_of(holdings: Holdings) -> tuple[float, float]:
+    """When the oldest and the newest file were written."""
+    first = min((each.first_write for each in holdings.values()), default=0.0)
+    return first, max((each.last_write for each in holdings.values()), default=0.0)
 
 
 def holdings_of(partitions: Iterable[PartitionView], now: float) -> dict[str, Held]:
@@ -80,30 +98,40 @@ def less_expired(holdings: Holdings) -> Holdings:
     return {path: each for path, each in holdings.items() if each.is_registered or time_of(each) >= oldest}
 
 
-def shortfall(before: Holdings, after: Holdings, is_stream: bool, is_recoded: bool = False) -> dict[str, Held]:
+def shortfall(before: Holdings, after: Holdings, circumstances: Circumstances) -> dict[str, Held]:
     """The partitions whose data has gone, and has not turned up under another name, as they were."""
     lost = {
         path: held
         for path, held in less_expired(before).items()
-        if held.size and has_gone(held, after.get(path, NOTHING), is_stream, is_recoded)
+        if held.size and has_gone(held, after.get(path, NOTHING), circumstances)
     }
     lost = lost and _not_replaced(lost, [held for path, held in after.items() if path not in before])
     return {} if lost and _is_regrouped(lost, after) else lost
 
 
-def has_gone(before: Held, after: Held, is_stream: bool, is_recoded: bool = False) -> bool:
-    """`is_recoded` says that the table has lately been given another format or codec."""
+def has_gone(before: Held, after: Held, circumstances: Circumstances) -> bool:
     if not after.size or (before.is_registered and not after.is_registered):
         return True
-    if after.files < before.files and after.size / after.files >= MERGED * before.size / before.files:
+    if _is_merged(before, after, circumstances.is_compacted):
         return False
-    if is_recoded or after.codec != before.codec:
+    is_only_removal = after.last_write <= before.last_write and not circumstances.is_compacted
+    if is_only_removal and after.size < CLEARLY_UNDER_HALF * before.size:
+        return True
+    if circumstances.is_recoded or after.codec != before.codec:
         return after.size < ALMOST_NOTHING_RECODED * before.size
     if after.size < ALMOST_NOTHING * before.size:
         return True
     # One load that replaces another may well be smaller. That is for `load-size` to judge.
-    is_rerun = after.first_write > before.last_write and not _has_many_loads(before, is_stream)
+    is_rerun = after.first_write > before.last_write and not _has_many_loads(before, circumstances.is_stream)
     return not is_rerun and after.size < MOST * before.size and after.files < MOST * before.files
+
+
+def _is_merged(before: Held, after: Held, is_compacted: bool) -> bool:
+    growth_of_files = (after.size / after.files) / (before.size / before.files)
+    if is_compacted:  # Each file may have held a version of the same rows, and then the merged one is no larger.
+        return after.files <= before.files and growth_of_files >= ALMOST_NOTHING
+    # The merged file is the newest, also where an earlier scan saw it beside its sources.
+    return after.files < before.files and growth_of_files >= MERGED and after.last_write >= before.last_write
 
 
 def is_back(lost: Held, now: Held, is_stream: bool) -> bool:

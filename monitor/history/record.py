@@ -87,3 +87,5 @@ class Record:
     cuts: tuple[Cut, ...] = ()
     dips: tuple[Dip, ...] = ()
     overwrites: tuple[Overwrite, ...] = ()
+    # The days on which it was emptied while it held only that day's data, counted from 1970.
+    clearings: tuple[int, ...] = ()

@@ -62,7 +62,7 @@ def name_of(stored: bytes) -> str:
 
 
 def record_row(record: Record) -> tuple[object, ...]:
-    habits = {"cuts": record.cuts, "dips": record.dips, "overwrites": record.overwrites}
+    habits = {"cuts": record.cuts, "dips": record.dips, "overwrites": record.overwrites, "clearings": record.clearings}
     documents = map(json.dumps, (_definition(record.table), record.labels, habits))
     return (*documents, *(getattr(record, name) for name in (*_PLAIN, *_FLAGS)))
 
@@ -77,6 +77,7 @@ def record_from(row: tuple[Any, ...]) -> Record:
         cuts=tuple(map(Cut._make, habits["cuts"])),
         dips=tuple(map(Dip._make, habits["dips"])),
         overwrites=tuple(map(Overwrite._make, habits["overwrites"])),
+        clearings=tuple(habits.get("clearings", ())),
         **{name: columns[name] for name in (*_PLAIN, *_FLAGS)},
     )
 

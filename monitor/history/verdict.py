@@ -2,13 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from datetime import tzinfo
+from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 from monitor.config.policy import Policy
 from monitor.history import retention
-from monitor.history.holdings import MOST, Holdings, less_expired, size_of, time_of
+from monitor.history.holdings import MOST, Holdings, less_expired, size_of, time_of, writes_of
 from monitor.history.record import Cut, Record
+from monitor.model.tables import Table
 from monitor.model.text import DAY, HOUR
 
 # A smaller share of a period, or of a table with no periods, is a small tenant that has left.
@@ -16,7 +20,11 @@ NOTABLE = 0.1
 # However busy a job looks, the table's readers have been without their data for this long.
 LONGEST_WAIT = 12 * HOUR
 SAME_TIME_OF_DAY, DIPS_COUNT_FOR = 2 * HOUR, 22 * DAY
-_SCRATCH = re.compile(r"(^|[._])(tmp|temp|scratch|sandbox)\d*([._]|$)|_(bak|backup|old)[_\d]*$", re.IGNORECASE)
+_SCRATCH = re.compile(
+    r"(^|[._])(tmp|scratch|sandbox)\d*([._]|$)|(^|_)temp\d*\.|_(bak|backup|old)[_\d]*$", re.IGNORECASE
+)
+# In a table's name it also stands for a temperature. Scratch is not written for this long.
+_TEMP, LONG_LIVED = re.compile(r"(^|[._])temp\d*(_|$)", re.IGNORECASE), 7 * DAY
 
 
 class Verdict(NamedTuple):
@@ -27,8 +35,12 @@ class Verdict(NamedTuple):
     cut: Cut | None = None
 
 
-def matters(name: str, is_dormant: bool) -> bool:
-    return not is_dormant and not _SCRATCH.search(name)
+def matters(table: Table, policy: Policy, is_dormant: bool, written_for: float = 0.0) -> bool:
+    """What the user has said of a table outranks what its name and its age suggest."""
+    if policy.freshness or policy.ready_by or policy.priority_of(table) == "high":
+        return True
+    is_scratch = _SCRATCH.search(table.full_name) or (_TEMP.search(table.full_name) and written_for < LONG_LIVED)
+    return not is_dormant and not is_scratch
 
 
 def verdict_on(
@@ -82,16 +94,33 @@ def must_wait(record: Record, before: Holdings, is_job_at_work: bool, grace: flo
 
 
 def _usual_dip(record: Record, before: Holdings, since: float, grace: float) -> float:
-    """How long to wait for a table that empties itself at about this time of day. Zero for any other."""
+    """How long to wait for a table that empties itself at about this time. Zero for any other."""
     recent = [dip for dip in record.dips if since - dip.time < DIPS_COUNT_FOR]
+    is_due = _is_next([dip.time for dip in recent], since)
     # The longest is left out, so that one accident makes no habit.
-    alike = sorted(dip.seconds for dip in recent if _is_same_time_of_day(dip.time, since))[:-1]
-    # Before history has seen it happen, the sign is that all the table's files came at about this time yesterday.
-    first_write = min((each.first_write for each in before.values()), default=0.0)
-    last_write = max((each.last_write for each in before.values()), default=0.0)
-    if last_write - first_write < SAME_TIME_OF_DAY and abs(since - first_write - DAY) < SAME_TIME_OF_DAY:
+    alike = sorted(dip.seconds for dip in recent if is_due or _is_same_time_of_day(dip.time, since))[:-1]
+    if _is_reload_due(record, before, since):
         alike.append(0.0)
     return max(alike) + grace if alike else 0.0
+
+
+def _is_reload_due(record: Record, before: Holdings, moment: float) -> bool:
+    """Before history has seen a load replace another, the sign is that all the files came at this time yesterday."""
+    loads = [each.first_write for each in record.overwrites]
+    if _is_next(loads, moment) or (len(loads) > 1 and _is_same_time_of_day(loads[-1], moment)):
+        return True
+    first_write, last_write = writes_of(before)
+    return last_write - first_write < SAME_TIME_OF_DAY and abs(moment - first_write - DAY) < SAME_TIME_OF_DAY
+
+
+def _is_next(times: Sequence[float], moment: float) -> bool:
+    """Whether the moment comes one usual interval after the last of these times."""
+    if len(times) < 2:
+        return False
+    interval = median(later - earlier for earlier, later in pairwise(times))
+    return interval > retention.SHORTEST_STEP and abs(moment - times[-1] - interval) < min(
+        interval / 2, SAME_TIME_OF_DAY
+    )
 
 
 def _is_same_time_of_day(earlier: float, later: float) -> bool:
@@ -123,7 +152,11 @@ def _of_most(gone: Holdings, before: Holdings, after: Holdings) -> str:
 
 def _in_series(holdings: Holdings) -> Holdings:
     """The null partition of a dated table is no period, and removing it is the usual cure."""
-    return {path: each for path, each in holdings.items() if each.start} or holdings
+    if dated := {path: each for path, each in holdings.items() if each.start}:
+        return dated
+    # Batches are alike in size. A partition that is tiny beside the others is a small tenant.
+    least = NOTABLE * median([each.size for each in holdings.values()] or [0])
+    return {path: each for path, each in holdings.items() if each.size >= least}
 
 
 def _whole_periods(lost: Holdings, before: Holdings) -> Holdings:

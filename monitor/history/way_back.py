@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 from typing import NamedTuple
 
+from monitor import formats
 from monitor.history.holdings import Held
 from monitor.history.listings import Listings
 from monitor.history.record import Loss
 from monitor.judge.fixes.quoting import UnspellableError, glob, shell_word
+from monitor.judge.view.format import Scope
 from monitor.model import text
 from monitor.model.batches import batches
 from monitor.model.location import Location
@@ -67,7 +69,7 @@ class Search:
 
     @property
     def _has_metadata(self) -> bool:
-        return self._table.format not in ("hive", "acid")
+        return Scope.DIRECTORIES not in formats.judge(self._table.format).scopes
 
     def _described(self, found: int, trash_interval: float | None, zone: tzinfo) -> WayBack:
         share = (

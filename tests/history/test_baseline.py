@@ -48,3 +48,19 @@ def test_an_unpartitioned_table_that_is_overwritten(warehouse, size, expected):
     table = warehouse.table(keys=())
     table.load("", NOON - HOUR)
     assert losses_after(warehouse, table, lambda t: rewrite(t, [""], size=size), DAY) == expected
+
+
+@pytest.mark.parametrize("partitions", [[""], ["region=eu", "region=us", "region=cn"], days(1, 5)])
+@pytest.mark.parametrize("age", [2 * DAY, 20 * DAY])
+def test_no_age_of_the_baseline_explains_an_empty_table(warehouse, partitions, age):
+    table = warehouse.table(keys=[partitions[0].partition("=")[0]] if partitions[0] else ())
+    for partition in partitions:
+        table.load(partition, NOON - HOUR)
+    assert losses_after(warehouse, table, trash, age) == ["emptied"]
+
+
+def test_regions_do_not_expire(warehouse):
+    table = warehouse.table(keys=("region",))
+    for region in "abcd":
+        table.load(f"region={region}", NOON - HOUR)
+    assert losses_after(warehouse, table, lambda t: remove(t, ["region=a", "region=b", "region=c"]), 7 * DAY)

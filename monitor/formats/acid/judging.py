@@ -31,6 +31,10 @@ class AcidJudge(Judge):
         states = (directories_of(partition.contents) for partition in view.partitions)
         yield "table_acid_deltas", {}, max((len(state.deltas) for state in states if state), default=0)
 
+    def may_have_compacted(self, view: TableView, since: float) -> bool:
+        """A compactor's base looks just like an overwrite's."""
+        return True
+
     def caveats(self, view: TableView) -> Iterator[str]:
         if view.facts.state is None:
             yield "No Metastore said which writes are open or aborted, so all are counted as committed."

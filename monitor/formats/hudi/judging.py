@@ -82,6 +82,11 @@ class HudiJudge(Judge):
             return None
         return max((commit.time for commit in timeline.ingests or timeline.commits.values()), default=0.0)
 
+    def may_have_compacted(self, view: TableView, since: float) -> bool:
+        timeline = timeline_of(view.facts)
+        commits = timeline.commits.values() if timeline and timeline.merge_on_read else ()
+        return any(each.action in ("commit", "logcompaction") and each.time >= since for each in commits)
+
     def obstacles(self, view: TableView, partition: PartitionView) -> Iterator[str]:
         timeline, groups = timeline_of(view.facts), groups_of(partition.contents)
         if timeline and groups:

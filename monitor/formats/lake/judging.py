@@ -107,6 +107,10 @@ class LakeJudge(Remedied):
         state = state_of(view.facts)
         return state.last_data if state.description else None
 
+    def may_have_compacted(self, view: TableView, since: float) -> bool:
+        description = state_of(view.facts).description
+        return bool(description and (description.last("compaction") or 0) >= since)
+
     def obstacles(self, view: TableView, partition: PartitionView) -> Iterator[str]:
         if any((lost.partition or "") == partition.path for lost in state_of(view.facts).lost):
             yield f"{partition.path} has a live file that is missing or cut short"

@@ -69,6 +69,10 @@ class Format:
         commits = self.data_commits(view)
         return None if commits is None else max(commits, default=0.0)
 
+    def may_have_compacted(self, view: "TableView", since: float) -> bool:
+        """Whether its own compactor may have run since then. That drops the rows that updates have replaced."""
+        return False
+
     def caveats(self, view: "TableView") -> Iterator[str]:
         """Where its own evidence is thin."""
         yield from ()
