@@ -33,6 +33,10 @@ inhibit_rules:
   - source_matchers: ['route="page"', 'incident!=""']
     target_matchers: ['route="ticket"', 'incident!=""']
     equal: [job, team, incident]
+  # Lost data also leaves missing directories, gaps and empty partitions.
+  - source_matchers: ['check="data-loss"', 'route="page"']
+    target_matchers: ['check=~"missing-location|partition-gap|empty-partition"', 'route="ticket"']
+    equal: [job, database, table]
   # A stalled writer also stops commits and fresh data.
   - source_matchers: ['reason="writer-stalled"']
     target_matchers: ['reason=~"commit-stalled|stream-quiet|freshness"']

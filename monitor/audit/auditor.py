@@ -281,8 +281,12 @@ class Auditor:
             if previous and not previous.view and scanner.last and not self._is_command:
                 previous = replace(previous, view=view_of(scanner.last, policy, self.settings.zone, now))
 
+            job = previous.job if previous else None
+            if not job and self._remembering:
+                job = self._remembering.job_of(table)
+
             def judge(facts: TableFacts) -> TableResult:
-                facts = self._jobs.with_job(facts, policy, previous.job if previous else None)
+                facts = self._jobs.with_job(facts, policy, job)
                 facts = self._remembering.with_overwritten(facts) if self._remembering else facts
                 return result_of(facts, policy, self.settings, now, previous)
 

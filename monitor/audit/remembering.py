@@ -10,6 +10,8 @@ from monitor.catalog.inventory import Inventory
 from monitor.config.settings import Settings
 from monitor.history.chronicle import Chronicle, Departed
 from monitor.model.facts import TableFacts
+from monitor.model.job import Job
+from monitor.model.tables import Table
 from monitor.scan.scanner import TableScanner
 
 
@@ -22,6 +24,10 @@ class Remembering:
     def take_inventory(self, inventory: Inventory, now: float) -> None:
         departed = self._chronicle.departed(inventory, now)
         self.departed = {each.table.full_name: self._result_of(each, now) for each in departed}
+
+    def job_of(self, table: Table) -> Job | None:
+        """As a scan last saw it, also before a restart."""
+        return self._chronicle.job_of(table)
 
     def with_overwritten(self, facts: TableFacts) -> TableFacts:
         return self._chronicle.with_overwritten(facts)

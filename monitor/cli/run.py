@@ -22,7 +22,7 @@ from monitor.model.errors import UsageError
     "--baseline",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="A saved JSON report. Its findings make no tickets unless they get worse.",
+    help="A saved JSON report. Its untidiness and old findings make no tickets unless they get worse.",
 )
 @click.option(
     "--cache-dir",

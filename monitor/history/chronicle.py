@@ -25,6 +25,7 @@ from monitor.judge.view.table import TableView
 from monitor.judge.view.writer import writer_of
 from monitor.model.facts import Partition, TableFacts
 from monitor.model.findings import Finding
+from monitor.model.job import Job
 from monitor.model.tables import Table
 from monitor.model.text import DAY, HOUR
 from monitor.storage.workers.mapper import Mapper
@@ -77,6 +78,10 @@ class Chronicle:
         replaced = tuple((each.first_write, each.size) for each in record.overwrites if each.last_write < oldest)
         return replace(facts, overwritten=replaced) if replaced else facts
 
+    def job_of(self, table: Table) -> Job | None:
+        record = self._file.records.get(table.full_name)
+        return record.job if record and record.table.location == table.location else None
+
     def findings_of(self, table: Table, view: TableView | None, own: Sequence[Finding], now: float) -> list[Finding]:
         """The scan's `own` findings, and history's. `view` is None after a scan that failed."""
         name = table.full_name
@@ -127,7 +132,8 @@ class Chronicle:
         if not record or recent.losses or recent.of_columns or record.missing_since or record.dropped_at:
             return False
         is_recent = now - recent.saved_at < REWRITE_AFTER and now // DAY == recent.saved_at // DAY
-        return is_recent and recent.stored == view.facts.partitions and record.table == view.table
+        is_same = record.table == view.table and _state_of(record.job) == _state_of(view.job)
+        return is_recent and is_same and recent.stored == view.facts.partitions
 
     def _record(self, table: Table, view: TableView | None, recent: _Recent, now: float) -> None:
         name, policy = table.full_name, view.policy if view else self._settings.policy_for(table.full_name)
@@ -181,7 +187,8 @@ class Chronicle:
         if entry.record.dropped_at:
             entry.note("created", f"it appeared again at {view.table.location}")
         database.add_changes(entry.name, differences.of_definition(entry.record.table, view.table, entry.now))
-        entry.update(table=view.table, source=self._source, labels=view.policy.labels_of(view.table), dropped_at=None)
+        labels = view.policy.labels_of(view.table)
+        entry.update(table=view.table, source=self._source, labels=labels, job=view.job, dropped_at=None)
 
     def _record_departure(self, record: Record, recent: _Recent, listings: Listings, now: float) -> None:
         table, name = record.table, record.table.full_name
@@ -233,6 +240,10 @@ class Chronicle:
 def _shows_live_files(view: TableView) -> bool:
     """Where no file at all is on disk, none is live."""
     return not view.facts.on_disk or not any(each.contents.files for each in view.partitions)
+
+
+def _state_of(job: Job | None) -> object:
+    return job and (job.id, job.started, job.state)
 
 
 def _take_writer(entry: Entry, view: TableView) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from monitor.history.holdings import Holdings
+from monitor.model.job import Job
 from monitor.model.tables import Table
 
 
@@ -84,6 +85,8 @@ class Record:
     # When a scan first showed a loss that is not yet reported. Until that is settled, its stored partitions stand.
     missing_since: float | None = None
     dropped_at: float | None = None
+    # The job that wrote it. Its engine soon forgets one that has ended.
+    job: Job | None = None
     cuts: tuple[Cut, ...] = ()
     dips: tuple[Dip, ...] = ()
     overwrites: tuple[Overwrite, ...] = ()

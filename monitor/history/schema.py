@@ -8,6 +8,7 @@ from typing import Any
 
 from monitor.history.holdings import Held
 from monitor.history.record import Cut, Dip, Loss, Overwrite, Record
+from monitor.model.job import Failure, Job
 from monitor.model.location import Location
 from monitor.model.tables import Column, Table
 
@@ -45,12 +46,14 @@ MIGRATIONS = (
         PRIMARY KEY (table_id, day)
     ) WITHOUT ROWID;
     """,
+    "ALTER TABLE tables ADD COLUMN job TEXT NOT NULL DEFAULT 'null';",
 )
 VERSION = len(MIGRATIONS)
 _PLAIN = ("source", "first_seen", "seen_at", "files", "size", "writer", "missing_since", "dropped_at")
 _FLAGS = ("is_stream", "is_dormant", "is_new")
-RECORD_COLUMNS = ("definition", "labels", "habits", *_PLAIN, *_FLAGS)
+RECORD_COLUMNS = ("definition", "labels", "habits", "job", *_PLAIN, *_FLAGS)
 _TABLE_FIELDS = ("database", "name", "format", "writer_options", "file_format", "codec", "origin", "owner", "labels")
+_JOB_FIELDS = ("id", "name", "state", "url", "seen", "started", "since", "application", "may_return")
 
 
 def key(name: str) -> bytes:
@@ -63,7 +66,7 @@ def name_of(stored: bytes) -> str:
 
 def record_row(record: Record) -> tuple[object, ...]:
     habits = {"cuts": record.cuts, "dips": record.dips, "overwrites": record.overwrites, "clearings": record.clearings}
-    documents = map(json.dumps, (_definition(record.table), record.labels, habits))
+    documents = map(json.dumps, (_definition(record.table), record.labels, habits, _job_fields(record.job)))
     return (*documents, *(getattr(record, name) for name in (*_PLAIN, *_FLAGS)))
 
 
@@ -74,6 +77,7 @@ def record_from(row: tuple[Any, ...]) -> Record:
     return Record(
         table=_table_from(json.loads(columns["definition"])),
         labels=json.loads(columns["labels"]),
+        job=_job_from(json.loads(columns["job"])),
         cuts=tuple(map(Cut._make, habits["cuts"])),
         dips=tuple(map(Dip._make, habits["dips"])),
         overwrites=tuple(map(Overwrite._make, habits["overwrites"])),
@@ -98,6 +102,17 @@ def loss_from(row: tuple[Any, ...]) -> Loss:
     reason, seen_at, lost_at, reported_at, partitions, table_size = row
     holdings = {path: Held._make(held) for path, held in json.loads(partitions).items()}
     return Loss(reason, seen_at, lost_at, reported_at, holdings, table_size)
+
+
+def _job_fields(job: Job | None) -> dict[str, object] | None:
+    """Who it is and how it ended. The rest holds only while it runs, and is asked again."""
+    return {name: getattr(job, name) for name in _JOB_FIELDS} | {"failures": job.failures[:1]} if job else None
+
+
+def _job_from(saved: dict[str, Any] | None) -> Job | None:
+    if not saved:
+        return None
+    return Job(failures=tuple(map(Failure._make, saved["failures"])), **{name: saved[name] for name in _JOB_FIELDS})
 
 
 def _definition(table: Table) -> dict[str, object]:

@@ -146,6 +146,8 @@ def test_pages_are_by_table_and_tickets_by_team(alertmanager, webhook):
         alert("Checkpoints", "payments", "page"),
         alert("Unregistered", "shipments", "page", check="unregistered-partition", **stall),
         alert("Unmarked", "shipments", "page", check="missing-success", **stall),
+        alert("Loss", "stock", "page", check="data-loss"),
+        alert("Gap", "stock", "ticket", check="partition-gap"),
         alert("Tiny", "clicks", "ticket", check="small-files", severity="critical"),
         alert("Small", "clicks", "ticket", check="small-files", severity="warning"),
         alert("Small", "orders", "ticket", check="small-files", severity="warning"),
@@ -168,6 +170,7 @@ def test_pages_are_by_table_and_tickets_by_team(alertmanager, webhook):
 
     expected = {
         ("pager", "payments"): ["Checkpoints", "Stuck"],
+        ("pager", "stock"): ["Loss"],
         ("pager", "shipments"): ["Unregistered"],
         ("pager", None): ["WarehouseMonitorBlind"],
         ("tickets", "ingest"): ["Small", "Tiny"],

@@ -128,7 +128,9 @@ def test_each_loss_is_delivered_once_and_its_files_come_back(tmp_path, alertmana
         assert {name: each["reason"] for name, each in losses.items()} == expected
 
         def delivered():
+            # A team that is paged for an incident gets no ticket for it, so the warnings stop at Alertmanager.
             alerts = [alert for each in webhook.received for alert in each["alerts"]]
+            alerts += [alert for alert in alertmanager.alerts() if alert["labels"]["severity"] == "warning"]
             own = [each for each in alerts if each["labels"]["alertname"] == "WarehouseDataLoss"]
             return {(each["labels"]["table"], each["labels"]["reason"], each["startsAt"]) for each in own}
 

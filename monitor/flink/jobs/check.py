@@ -60,8 +60,7 @@ def _never_seen(view: TableView, name: str) -> Finding | base.NotJudged:
 
 
 def _ended(view: TableView, job: Job) -> Iterator[Finding | base.NotJudged]:
-    # A job that has gone was last seen at `since`, and may have written until the next scan.
-    if view.derived(last_data) > max(job.since, job.seen if job.state == GONE else 0) + CLOCK_SLACK:
+    if _has_successor(view, job):
         yield base.NotJudged("the table has been written since its job ended, by a job that is not known")
         return
     severity, when = view.aged("critical", job.since), f"at {view.when(job.since)}, {view.ago(job.since)} ago"
@@ -80,6 +79,15 @@ def _ended(view: TableView, job: Job) -> Iterator[Finding | base.NotJudged]:
     elif job.state != FINISHED:  # A job that finishes by itself has read all of its input.
         message = f"was last seen {when}, and no cluster has it now"
         yield _finding(job, "job-gone", severity, message, f"{RESTART} {RETIRED}", **evidence)
+
+
+def _has_successor(view: TableView, job: Job) -> bool:
+    latest = view.derived(last_data) - CLOCK_SLACK
+    if job.state != GONE:
+        return latest > job.since
+    # It went at some time between `since` and `seen`. If nobody looked for long, fresh data may be another job's.
+    is_fresh = view.now - latest <= view.policy.stall_after
+    return latest > job.seen or (is_fresh and latest > job.since + view.policy.stall_after)
 
 
 def _last_progress(job: Job) -> float:

@@ -46,6 +46,8 @@ class Inquiry:
         deadline = asyncio.get_running_loop().time() + self._client.settings.timeout
         if earlier and clues.job_name and job_label(first_line(clues.job_name)) != job_label(earlier.name):
             earlier = None  # flink_job has been changed.
+        if earlier and not self._is_asked_where_it_ran(earlier):
+            earlier = None
         try:
             candidates = await self._candidates(clues, earlier, deadline)
             streams = await self._streams_among(candidates, deadline)
@@ -67,6 +69,12 @@ class Inquiry:
             return Whereabouts(doubt=NAMESAKE)
         except ReadError as error:
             return _unknown(earlier, f"Flink could not be asked: {error}")
+
+    def _is_asked_where_it_ran(self, job: Job) -> bool:
+        """A job has not gone because its cluster was taken out of the settings."""
+        settings = self._client.settings
+        is_named = any((job.url or "").startswith(f"{url}/") for url in settings.urls)
+        return is_named or bool(job.application and settings.yarn)
 
     async def _candidates(self, clues: Clues, earlier: Job | None, deadline: float) -> list[Listed]:
         _, index = await self.roster()
