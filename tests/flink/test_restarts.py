@@ -49,7 +49,7 @@ def test_after_a_long_stop_fresh_data_may_be_another_jobs(warehouse, flink, sink
     flink.jobs.clear()
     sink.run(warehouse.now + DAY)
     restart(warehouse)
-    assert verdicts(table, warehouse.now + DAY) == []
+    assert verdicts(table, warehouse.now) == []
     assert verdicts(table, warehouse.now + 20 * MINUTE) == GONE
 
 

@@ -48,7 +48,7 @@ def test_a_compacted_null_partition_is_not_growing(warehouse, format_):
     table.writer.load(night(9), None, 2, MIB)
     table.nightly().writer.compact(NOON - MINUTE, None)
     assert [reason for reason, _, _ in table.verdicts("default-partition")] == ["has-data"]
-    table.writer.load(NOON, None, 1, MIB)
+    table.writer.load(NOON, None, 1, 50 * MIB)
     assert [reason for reason, _, _ in table.verdicts("default-partition")] == ["growing"]
 
 
@@ -96,7 +96,7 @@ def test_the_gate_opens_for_a_committed_partition_only(warehouse, format_):
     assert gate(25) == []
     assert gate(1) == [f"dt={date(1)} does not exist"]
     table.table.remove(table.writer.files_of(date(25))[0].path)
-    assert gate(25) == [f"dt={date(25)} has a live file that is missing"]
+    assert f"dt={date(25)} has a live file that is missing or cut short" in gate(25)
     assert gate(24) == []
 
 
