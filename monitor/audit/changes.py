@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
@@ -111,6 +111,13 @@ def read(files: Sequence[Path], query: Query, now: float) -> Changes:
         except FAULTS as error:
             raise ReadError(f"cannot read the history in {file}: {error}") from None
     return merged(parts)
+
+
+def last_seen(file: Path, target: str) -> float | None:
+    """None if the file does not know the table, or cannot be read."""
+    with suppress(*FAULTS), closing(Database(file, "ro")) as database:
+        return max((each.seen_at for each in Query(0, [target]).chosen(database.records()).values()), default=None)
+    return None
 
 
 def merged(parts: Sequence[Changes]) -> Changes:

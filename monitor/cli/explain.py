@@ -38,7 +38,7 @@ def explain(target: str, output: str, cache_dir: Path | None, **flags: Any) -> N
     from monitor.report import explanation_json, terminal
 
     settings = options.load_settings(targets=(target,), **flags)
-    history = state.history_for(settings, cache_dir, "reader")
+    history = state.history_of(target, settings, cache_dir)
     auditor = Auditor(settings, cache_dir=cache_dir, is_command=True, history=history)
     _require_one_table(auditor, target)
     snapshot = audit.scan(auditor)

@@ -80,7 +80,7 @@ def once(
     is_gate = require_ready or require_complete
     settings = options.load_settings(**flags)
     # A scan of one partition does not see the rest of its table.
-    history = None if partition else state.history_for(settings, cache_dir, "command")
+    history = None if partition else state.history_for(settings, cache_dir)
     auditor = listing.auditor(settings, dump, cache_dir, "nothing" if is_gate else "settled", history)
     snapshot = audit.scan(auditor, partition)
     if partition:

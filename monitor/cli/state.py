@@ -13,7 +13,7 @@ from monitor.model.errors import UsageError
 if TYPE_CHECKING:
     from monitor.audit.auditor import Auditor
     from monitor.config.settings import Settings
-    from monitor.history.file import HistoryFile, Role
+    from monitor.history.file import HistoryFile
 
 # With its targets, they say what a daemon watches. Editing its configuration file does not make it another daemon.
 _SCOPE = ("metastore", "label", "exclude")
@@ -41,10 +41,22 @@ class DaemonAuditors:
         return Auditor(settings, cache_dir=self._history.folder, history=self._history, **options)
 
 
-def history_for(settings: "Settings", folder: Path | None, role: "Role") -> "HistoryFile | None":
+def history_for(settings: "Settings", folder: Path | None) -> "HistoryFile | None":
     from monitor.history.file import HistoryFile
 
-    return HistoryFile(folder, settings, role) if folder else None
+    return HistoryFile(folder, settings, "command") if folder else None
+
+
+def history_of(target: str, settings: "Settings", folder: Path | None) -> "HistoryFile | None":
+    """To read: that of the daemon or shard that last saw this table."""
+    from monitor.audit.changes import last_seen
+    from monitor.history.file import HistoryFile
+
+    seen = {file: moment for file in _files_in(folder or home()) if (moment := last_seen(file, target))}
+    if not seen:
+        return None
+    file = max(seen, key=seen.__getitem__)
+    return HistoryFile(file.parent, settings, "reader", file.name)
 
 
 def home() -> Path:
@@ -66,9 +78,13 @@ def default_folder(settings: "Settings", flags: Mapping[str, Any]) -> Path:
 
 
 def history_files(folder: Path | None) -> list[Path]:
-    from monitor.history.file import PATTERN
-
     top = folder or home()
-    if files := sorted([*top.glob(PATTERN), *top.glob(f"*/{PATTERN}")]):
+    if files := _files_in(top):
         return files
     raise UsageError(f"{top} holds no history; give --cache-dir the folder that the daemon names in its log")
+
+
+def _files_in(top: Path) -> list[Path]:
+    from monitor.history.file import PATTERN
+
+    return sorted([*top.glob(PATTERN), *top.glob(f"*/{PATTERN}")])

@@ -32,9 +32,9 @@ class UnusableError(Exception):
 
 
 class HistoryFile:
-    def __init__(self, folder: Path, settings: Settings, role: Role = "daemon") -> None:
+    def __init__(self, folder: Path, settings: Settings, role: Role = "daemon", name: str | None = None) -> None:
         self.folder = folder
-        self.path = folder / f"history-{settings.scan.shard}.sqlite"
+        self.path = folder / (name or f"history-{settings.scan.shard}.sqlite")
         # Why history is not being kept now.
         self.problem: str | None = None
         # What became of a damaged file.

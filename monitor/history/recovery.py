@@ -12,6 +12,7 @@ from monitor.history.way_back import Search, WayBack
 from monitor.judge.fixes.quoting import shell_word
 from monitor.judge.view.table import TableView
 from monitor.model.findings import Finding
+from monitor.model.location import Location
 from monitor.model.tables import Table
 from monitor.model.text import MINUTE, printable
 from monitor.storage.workers.mapper import Mapper
@@ -73,6 +74,17 @@ class Recovery:
         if not root or root.scheme != "hdfs":
             return WayBack("Look for it in the storage's own versions or backups.")
         way_back = Search(self._copies, Listings(self._pool), table, root, loss).run(self._trash_interval, zone)
-        if way_back.commands and table.origin != "path" and (has_left or table.registers_in):
-            return way_back._replace(summary=f"{way_back.summary} {DEFINE_AGAIN if has_left else REGISTER}")
+        if not way_back.commands or table.origin == "path":
+            return way_back
+        if has_left:
+            return way_back._replace(summary=f"{way_back.summary} {DEFINE_AGAIN}")
+        if table.registers_in and not loss.partitions.keys() <= _registered(view, root):
+            return way_back._replace(summary=f"{way_back.summary} {REGISTER}")
         return way_back
+
+
+def _registered(view: TableView | None, root: Location) -> set[str]:
+    if not view:
+        return set()
+    present = {each.path for each in view.facts.partitions if each.registered_in}
+    return present | {each.path(root) for each in view.facts.missing} | set(view.facts.lost_names)

@@ -86,3 +86,12 @@ def test_once_finds_a_loss_by_its_baseline(database, tmp_path):
 def test_bad_usage(arguments, message, tmp_path):
     result = monitor("changes", *arguments, env={"XDG_STATE_HOME": str(tmp_path)})
     assert (result.returncode, message in result.stderr) == (2, True)
+
+
+def test_explain_shows_the_loss_that_a_daemon_of_this_user_has_seen(database):
+    with Daemon("run", database, "--interval", "1s") as daemon:
+        for file in (database / "orders").glob("*/*"):
+            file.unlink()
+        wait_for(lambda: EMPTIED in alarms(daemon), 60)
+        assert "it was emptied" in monitor("explain", database / "orders", env=daemon.environment).stdout
+        assert "data-loss" not in monitor("explain", database / "refunds", env=daemon.environment).stdout

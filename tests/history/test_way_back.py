@@ -125,3 +125,11 @@ def test_a_lake_table_comes_back_from_the_trash_with_its_metadata(watched, forma
     lake.table.mkdir("", watched.now)
     run(watched, loss(watched))
     assert (watched.losses(1), lake.alarms()) == ([], set())
+
+
+@pytest.mark.parametrize("is_dropped", [True, False])
+def test_only_a_partition_that_was_dropped_must_be_registered_again(watched, table, is_dropped):
+    trash(table, day(3))
+    if is_dropped:
+        del table.registered[day(3)]
+    assert ("register" in loss(watched).advice) == is_dropped

@@ -1,4 +1,4 @@
-"""Growth, which only Prometheus can see, since the monitor keeps no history."""
+"""Alerts on a table's growth over a day, from the series that Prometheus has kept."""
 
 from collections.abc import Iterator
 
