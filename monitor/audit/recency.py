@@ -1,9 +1,7 @@
 """Tells a fault that is going on now from one that the table has left behind."""
 
-from contextlib import suppress
-from datetime import datetime
-
 from monitor.audit.known import is_tidiness, pages, reason_of
+from monitor.judge.habits.loads import start_of_label
 from monitor.judge.view.table import TableView
 from monitor.model.findings import Finding
 from monitor.model.text import DAY
@@ -40,11 +38,8 @@ def period_start(finding: Finding, view: TableView) -> float | None:
     """When the newest period that it is about began."""
     if finding.partition and (period := view.period_of(finding.partition)):
         return view.timestamp(period.start)
-    label = str(finding.evidence.get("to") or finding.evidence.get("period"))
-    for spelling in ("%Y-%m-%d %H:%M", "%Y-%m-%d", "%Y-%m"):
-        with suppress(ValueError):
-            return view.timestamp(datetime.strptime(label, spelling))
-    return None
+    start = start_of_label(finding.evidence.get("to") or finding.evidence.get("period"))
+    return view.timestamp(start) if start else None
 
 
 def _last_writes(view: TableView) -> dict[str, float]:

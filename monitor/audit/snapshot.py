@@ -108,12 +108,17 @@ class TableResult:
         return self.outstanding if self.accepts_debt else self.active_findings
 
     @cached_property
-    def urgency(self) -> tuple[int, bool, int, bool, int, bool]:
-        """Sorts the worst table last. Within a severity, priority counts, and then hidden data before untidiness."""
+    def urgency(self) -> tuple[int, bool, bool, int, bool, int, bool]:
+        """Sorts the worst table last. Within a severity, priority counts, and then hidden data before untidiness.
+
+        A table that has vanished leads the critical ones even with a warning, since no query of it can be right.
+        """
         worst = [finding for finding in self.active_findings if finding.severity == self.severity]
-        rank, unread = RANK[self.severity or "info"], self.status in ("partial", "failed")
+        has_vanished = self.gone_since is not None and self.severity in ("warning", "critical")
+        rank = RANK["critical" if has_vanished else self.severity or "info"]
+        unread = self.status in ("partial", "failed")
         hides_data = not all(map(is_tidiness, worst))
-        return rank, unread, PRIORITY_RANK[self.priority], hides_data, len(worst), bool(self.findings)
+        return rank, has_vanished, unread, PRIORITY_RANK[self.priority], hides_data, len(worst), bool(self.findings)
 
 
 class Baseline(NamedTuple):

@@ -45,6 +45,7 @@ POSITIVE = click.IntRange(min=1)
     help="Merge a partition only if that removes this many files.",
 )
 @click.option("--compaction-only", is_flag=True, help="Only merge files. Register and delete nothing.")
+@click.option("--clean", is_flag=True, help="Also clear out old versions and orphans that are too few for a finding.")
 @click.option(
     "--partitions-per-unit",
     type=click.IntRange(1, MOST_PARTITIONS_PER_UNIT),
@@ -64,6 +65,7 @@ def plan(
     max_statements: int | None,
     min_gain: int,
     compaction_only: bool,
+    clean: bool,
     partitions_per_unit: int,
     cache_dir: Path | None,
     **flags: Any,
@@ -83,6 +85,8 @@ def plan(
     from monitor.report.plan import render
     from monitor.usage.sources import plan_obstacles
 
+    if clean and compaction_only:
+        raise UsageError("give --clean or --compaction-only, not both")
     if folder:
         _require_new(folder, output)
     limit = _size(budget)
@@ -93,7 +97,15 @@ def plan(
     errors = list(snapshot.errors)
     obstacles = partial(plan_obstacles, settings, snapshot, errors)
     fixes = plan_of(
-        tables, dialect, limit, obstacles, RULEBOOK, min_gain=min_gain, compaction_only=compaction_only, dormant=dormant
+        tables,
+        dialect,
+        limit,
+        obstacles,
+        RULEBOOK,
+        min_gain=min_gain,
+        compaction_only=compaction_only,
+        cleans=clean,
+        dormant=dormant,
     )
     snapshot = replace(snapshot, errors=list(dict.fromkeys(errors)))
     if folder:

@@ -48,7 +48,7 @@ class Rulebook:
         for check in self.checks_for(view):
             if not check.is_wanted(view):
                 continue
-            if obstacle := next(filter(None, (need(view) for need in check.needs)), None):
+            if obstacle := check.obstacle(view):
                 verdict.not_run[check.name] = obstacle
                 verdict.skipped.add(check.name)
                 continue

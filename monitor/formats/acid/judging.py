@@ -25,6 +25,8 @@ class AcidJudge(Judge):
     metrics = (Metric("table_acid_deltas", "Live delta directories in the ACID partition that has most."),)
     graphs = (Graph("ACID deltas", "Live deltas in the partition that has most.", {"Deltas": "table_acid_deltas"}),)
     supersedes = True
+    dialect = "hive"
+    cleaner_advice = compaction_check.CLEAN
     small_files_advice = "Run ALTER TABLE ... COMPACT 'major', and write in fewer, larger transactions."
 
     def samples(self, view: TableView) -> Iterator[tuple[str, dict[str, str], float | None]]:

@@ -24,6 +24,7 @@ FIRST_VERSION_WITH_HIVE_NULLS = 5
 class HudiJudge(Judge):
     scopes = frozenset({Scope.LOCATION, Scope.LIVE_FILES})
     checks = (sync_check.CHECK, timeline_check.CHECK)
+    cleaner_advice = timeline_check.CLEANER
     metrics = (
         Metric("table_hudi_last_commit_timestamp_seconds", "When the newest Hudi commit completed."),
         Metric(

@@ -26,7 +26,7 @@ from monitor.model.contents import SHORTEST_PAUSE, merge_spans
 from monitor.model.facts import Pile, TableFacts
 from monitor.model.findings import Finding
 from monitor.model.metric import Graph, Metric
-from monitor.model.text import DAY, HOUR, MINUTE
+from monitor.model.text import DAY, HOUR, MINUTE, duration
 
 RECENT_BURSTS = 7
 FEW_COMMITS, MANY_COMMITS = 5, 50
@@ -156,6 +156,17 @@ class LakeJudge(Remedied):
             "disk": disk and {use: {"files": files, "bytes": size} for use, (files, size) in disk._asdict().items()},
         }
 
+    def disk_use(self, view: TableView) -> Mapping[str, tuple[int, int]]:
+        if not (disk := state_of(view.facts).disk):
+            return {}
+        return {
+            "Live": disk.live,
+            "Only in old versions": disk.retained,
+            "Metadata": disk.metadata,
+            "Orphaned": disk.orphaned,
+            "New, or in doubt": disk.undecided,
+        }
+
     def unused_files(self, facts: TableFacts) -> Mapping[str, Pile]:
         state = state_of(facts)
         return {kind: pile for kind, pile in (("retained", state.retained), ("orphaned", state.orphans)) if pile}
@@ -194,6 +205,19 @@ class LakeJudge(Remedied):
 
     def merge(self, planner: Planner, findings: Sequence[Finding]) -> None:
         maintenance.compact(planner, findings)
+
+    def clean(self, planner: Planner) -> None:
+        view, state = planner.view, state_of(planner.view.facts)
+        if not (description := state.description):
+            return
+        if description.expiry.expirable:
+            planner.attempt(None, "superseded", maintenance.removal_steps(planner, self.expiry_statements(view)))
+        elif state.retained:
+            retention = duration(description.expiry.retention)
+            reason = f"no snapshot is past its retention of {retention} yet. To free them sooner, shorten that"
+            planner.omit(None, "superseded", reason)
+        if state.orphans:
+            planner.attempt(None, "leftover", maintenance.removal_steps(planner, self.orphan_statements(view)))
 
 
 def _loads(view: TableView) -> list[float] | None:

@@ -67,10 +67,12 @@ def namesake_risk(view: TableView) -> str | None:
 def compact(planner: Planner, findings: Sequence[Finding]) -> None:
     """One statement for each filter. A partition that is open and not yet far gone is left to its writer."""
     view = planner.view
-    named = {finding.partition or "" for finding in findings if finding.severity != "info"}
+    named = {finding.partition or "" for finding in findings}
+    pressing = {finding.partition or "" for finding in findings if finding.severity != "info"}
     groups: dict[tuple[tuple[str, str | None], ...], list[Merge]] = {}
     for merge in view.derived(merges_of) if named else ():
-        if "" in named or merge.partition.path in named:
+        wanted = pressing if view.is_open(merge.partition) else named
+        if "" in wanted or merge.partition.path in wanted:
             groups.setdefault(tuple(filter_of(view, merge.partition.path).items()), []).append(merge)
     for where, merges in groups.items():
         partition = merges[0].partition.path if len(merges) == 1 else ""

@@ -69,6 +69,10 @@ class Check(NamedTuple):
     # For a check that knows why others fire. It takes every finding, and returns the cause of those that it explains.
     story: Callable[[TableView, Sequence[Finding]], Cause | None] | None = None
 
+    def obstacle(self, view: TableView) -> str | None:
+        """Why it cannot judge this table, if it cannot."""
+        return next(filter(None, (need(view) for need in self.needs)), None)
+
 
 def metastore(view: TableView) -> str | None:
     if view.table.origin == "path":

@@ -1,6 +1,6 @@
 """A registered partition or table that points at nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from monitor.judge.checks import base
 from monitor.judge.fixes import statements
@@ -9,7 +9,7 @@ from monitor.judge.habits.retention import expired_on_disk
 from monitor.judge.view.format import Scope
 from monitor.judge.view.table import TableView
 from monitor.model.batches import batches
-from monitor.model.findings import Finding
+from monitor.model.findings import Cause, Finding, with_reasons
 
 EXPIRED = "A retention job probably deletes the files only. Drop these partitions, and have the job drop them too."
 PARTITIONS_PER_STATEMENT = 100
@@ -43,10 +43,17 @@ def run(view: TableView) -> Iterator[Finding]:
         )
 
 
+def _table_gone(view: TableView, findings: Sequence[Finding]) -> Cause | None:
+    """The daemon reports this with no Metastore too."""
+    if not (missing := with_reasons(findings, "table-missing")):
+        return None
+    return Cause("missing-location", "The table's directory is gone", "", missing[0].advice, missing)
+
+
 def _drop(planner: Planner, finding: Finding) -> Iterator[Step]:
     for name in planner.view.derived(_missing_names).get((finding.partition, finding.evidence["location"]), ()):
         drop = statements.drop_empty_partitions(planner.dialect, planner.view.table, [name])
-        yield planner.step(finding.partition, finding.message, drop, risk=RISK)
+        yield planner.step(finding.partition, finding.message, drop, risk=RISK, unregisters=True)
 
 
 def _drop_expired(planner: Planner, finding: Finding) -> Iterator[Step]:
@@ -54,7 +61,7 @@ def _drop_expired(planner: Planner, finding: Finding) -> Iterator[Step]:
     groups = batches(names, PARTITIONS_PER_STATEMENT)
     table = planner.view.table
     drops = [each for batch in groups for each in statements.drop_empty_partitions(planner.dialect, table, batch)]
-    yield planner.step(None, finding.message, drops, risk=RISK)
+    yield planner.step(None, finding.message, drops, risk=RISK, unregisters=True)
 
 
 def _missing_names(view: TableView) -> dict[tuple[str | None, object], list[str]]:
@@ -79,4 +86,5 @@ CHECK = base.Check(
     ),
     Scope.LOCATION,
     (base.metastore,),
+    story=_table_gone,
 )

@@ -46,6 +46,8 @@ class Step(NamedTuple):
     overwrites: PartitionView | None = None
     # The files that it removes or replaces. It is printed only if nothing uses them.
     destroys: Sequence[Target] = ()
+    # It drops partitions from the Metastore.
+    unregisters: bool = False
     # In one script, this stands for `shell`, which would also run after a guard had stopped the overwrite.
     restoration: Restoration | None = None
 

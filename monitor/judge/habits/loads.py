@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
 from itertools import dropwhile, groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -49,6 +51,14 @@ class Load(NamedTuple):
 def label_of(period: Period) -> str:
     spelling = "%Y-%m-%d %H:%M" if period.grain < DAY else "%Y-%m-%d" if period.grain == DAY else "%Y-%m"
     return period.start.strftime(spelling)
+
+
+def start_of_label(label: object) -> datetime | None:
+    """None for anything that `label_of` would not give."""
+    for spelling in ("%Y-%m-%d %H:%M", "%Y-%m-%d", "%Y-%m"):
+        with suppress(ValueError):
+            return datetime.strptime(str(label), spelling)
+    return None
 
 
 def loads_of(view: TableView) -> list[Load]:

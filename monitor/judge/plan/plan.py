@@ -36,6 +36,7 @@ def plan_of(
     *,
     min_gain: int = 1,
     compaction_only: bool = False,
+    cleans: bool = False,
     dormant: Container[str] = (),
 ) -> Plan:
     """Plan every table but the `dormant` ones. `obstacles` is asked once, about all that the steps would destroy."""
@@ -43,12 +44,14 @@ def plan_of(
     omissions: list[Omission] = []
     withheld: list[Withheld] = []
     for view, findings in tables:
-        if findings and view.table.full_name in dormant:
+        if (findings or cleans) and view.table.full_name in dormant:
             omissions.append(Omission(view.table.full_name, None, "dormant", DORMANT))
         elif view.table.location:
             planner = Planner(view, view.table.location, dialect)
             wanted = [each for each in findings if rulebook.reason_of(each).merges or not compaction_only]
             _plan_table(planner, wanted, rulebook)
+            if cleans:
+                judge_of(view).clean(planner)
             found += planner.steps
             omissions += planner.omissions
             withheld += planner.withheld
@@ -94,13 +97,13 @@ def _withheld_among(steps: Sequence[Step], obstacles: Obstacles) -> list[Withhel
 def first_steps(view: TableView, findings: Sequence[Finding], count: int, rulebook: Rulebook) -> tuple[Plan, bool]:
     """The start of one table's plan for Spark, and whether there is more.
 
-    An audit does not look for signs of use, so the steps that destroy files are left to `monitor plan`.
+    An audit does not look for signs of use, so the steps that remove files or partitions are left to `monitor plan`.
     """
     assert view.table.location
     planner = Planner(view, view.table.location, "spark")
     planner.enough = count + 1
     _plan_table(planner, findings, rulebook)
-    steps = [step for step in planner.steps if not step.destroys][:count]
+    steps = [step for step in planner.steps if not step.destroys and not step.unregisters][:count]
     is_cut = len(steps) < len(planner.steps)
     omissions = [] if is_cut else planner.omissions
     return Plan("spark", None, steps, omissions, {view.table.full_name: view}), is_cut
@@ -133,7 +136,10 @@ def _plan_table(planner: Planner, findings: Sequence[Finding], rulebook: Ruleboo
     to_merge = []
     for finding in findings:
         reason = rulebook.reason_of(finding)
-        if reason.merges:
+        # It is left from an earlier scan, and what its fix would rest on can no longer be read.
+        if (reason.fix or reason.merges) and (obstacle := rulebook.by_name[finding.check].obstacle(planner.view)):
+            planner.omit(finding.partition, finding.check, obstacle)
+        elif reason.merges:
             to_merge.append(finding)
         elif reason.fix:
             planner.attempt(finding.partition, finding.check, reason.fix(planner, finding), otherwise=finding.advice)

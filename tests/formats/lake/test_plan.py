@@ -174,3 +174,20 @@ def test_an_unset_distribution_mode_is_worth_changing_only_for_flink(warehouse, 
     assert (
         "distribution" in [change.name for change in explain(result.view, result.findings, RULEBOOK).changes]
     ) == is_flinks
+
+
+@pytest.mark.parametrize("format_", FORMATS)
+def test_old_small_files_are_merged_although_they_raise_no_alarm(warehouse, format_):
+    lake = Lake(warehouse, format_).nightly([40], files=30, size=KIB).nightly()
+    assert {severity for _, severity, _ in lake.table.verdicts("small-files")} == {"info"}
+    assert [step.removes_files for step in plan(warehouse).steps if step.removes_files] == [29]
+
+
+@pytest.mark.parametrize("format_", FORMATS)
+def test_old_versions_too_few_for_a_finding_are_planned_only_on_request(warehouse, format_):
+    lake = Lake(warehouse, format_).nightly(range(8, 1, -1), files=3)
+    lake.writer.compact(NOON - DAY, date(8))
+    lake.nightly([1])
+    unasked, asked = plan(warehouse), plan(warehouse, cleans=True)
+    assert (unasked.steps, unasked.omissions) == ([], [])
+    assert asked.steps or "past its retention" in asked.omissions[0].reason
