@@ -45,6 +45,6 @@ def _document(snapshot: Snapshot, auditor: Auditor, output: str, with_partitions
     if output == "html":
         from monitor.report.html import page
 
-        return page.render(snapshot, with_partitions)
+        return page.render(snapshot, with_partitions, settings=auditor.settings)
     renderers = {"json": json_report.render, "csv": csv_report.render, "markdown": markdown_report.render}
     return renderers[output](snapshot, with_partitions)

@@ -26,7 +26,7 @@ def demo(output: str, with_partitions: bool, serve: bool, listen: str | None, in
     from monitor.demo.jobs import SampleJobs
 
     with tempfile.TemporaryDirectory(prefix="monitor-demo-") as scratch:
-        folder, now = (keep or Path(scratch)).absolute(), time.time()
+        folder, now = (keep or Path(scratch, "warehouse")).absolute(), time.time()
         settings = with_flags(warehouse.CONFIG, {"listen": listen, "interval": interval})
         try:
             if folder.exists() and any(folder.iterdir()):
@@ -38,9 +38,15 @@ def demo(output: str, with_partitions: bool, serve: bool, listen: str | None, in
         new_auditor = partial(Auditor, metastore=metastore, clock=lambda: now, jobs=SampleJobs(now))
         if serve:
             from monitor.daemon.service import Service
+            from monitor.history.file import HistoryFile
+            from monitor.usage.watch import Watch
 
             logs.configure("info", "text")
-            Service(lambda: settings, new_auditor).run()
+            settings = settings.model_copy(
+                update={"usage": settings.usage.model_copy(update={"paths": (str(folder),)})}
+            )
+            remembering = partial(new_auditor, history=HistoryFile(Path(scratch, "history"), settings))
+            Service(lambda: settings, remembering, new_watch=partial(Watch, metastore=metastore)).run()
         else:
             auditor = new_auditor(settings)
             audit.print_report(audit.scan(auditor), auditor, output, with_partitions)

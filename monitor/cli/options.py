@@ -1,6 +1,6 @@
 """The flags that commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -68,4 +68,14 @@ def load_settings(config: Path | None, **flags: object) -> "Settings":
 
     settings = load(config, flags, REASON_NAMES)
     logs.configure(settings.log.level, settings.log.format)
-    return settings
+    return settings.model_copy(update={"connection_flags": _connection_flags(config, flags)})
+
+
+def _connection_flags(config: Path | None, flags: Mapping[str, Any]) -> tuple[str, ...]:
+    given = [
+        ("--config", config and str(config.absolute())),
+        ("--metastore", flags.get("metastore")),
+        *(("--flink", url) for url in flags.get("flink", ())),
+        ("--timezone", flags.get("timezone")),
+    ]
+    return tuple(word for flag, value in given if value for word in (flag, value))

@@ -35,7 +35,7 @@ from monitor.model.errors import UsageError
 @options.connection
 @options.scope
 def run(baseline: Path | None, cache_dir: Path | None, no_cache: bool, **flags: Any) -> None:
-    """Scan now and on a schedule, and serve /metrics, a report at /, /-/healthy and /-/ready.
+    """Scan now and on a schedule, and serve /metrics, /-/healthy, /-/ready, and pages at /, /changes and /usage.
 
     SIGHUP reloads the configuration.
     """

@@ -160,6 +160,8 @@ class Settings(Config):
     site: dict[str, str] = Field(default_factory=dict, repr=False)
     # With no Metastore, the names on the command line choose among the tables under the file's paths.
     chosen: Strings = ()
+    # The words of the command line that say what to connect to, for the commands that a report prints.
+    connection_flags: tuple[str, ...] = ()
 
     @property
     def zone(self) -> ZoneInfo:

@@ -12,17 +12,18 @@ from monitor.audit.known import RULEBOOK
 from monitor.audit.snapshot import Snapshot, TableResult
 from monitor.audit.waiting import priority_advice
 from monitor.daemon import changes
+from monitor.daemon.survey import Survey
 from monitor.judge.explain.explanation import explain
 from monitor.model.text import MINUTE, printable
 from monitor.report import explanation_json, json_report
-from monitor.report.html import manual, page
+from monitor.report.html import changes_page, manual, page, site
 from monitor.report.prometheus import exposition
 
 TEXT = "text/plain; charset=utf-8"
 HTML = "text/html; charset=utf-8"
 JSON = "application/json"
 METRICS = "text/plain; version=0.0.4; charset=utf-8"
-CHANGES = "/api/v1/changes"
+CHANGES, USAGE = "/api/v1/changes", "/api/v1/usage"
 RUNBOOKS, TABLES = "/runbooks/", "/api/v1/tables/"
 # The page warns once this many intervals have passed without a scan.
 OVERDUE_INTERVALS = 3
@@ -45,10 +46,10 @@ def compressed(content_type: str, body: bytes) -> Page:
 class Pages:
     """The pages of one snapshot."""
 
-    def __init__(self, snapshot: Snapshot, vitals: exposition.Vitals, ready: bool) -> None:
-        self._snapshot, self._settings = snapshot, vitals.settings
+    def __init__(self, snapshot: Snapshot, vitals: exposition.Vitals, survey: Survey, ready: bool) -> None:
+        self._snapshot, self._settings, self._survey = snapshot, vitals.settings, survey
         self._history, scan = vitals.history, vitals.settings.scan
-        self._served = page.Served(uuid4().hex, scan.shard, scan.shards, self._history)
+        self._served = site.Served(uuid4().hex, scan.shard, scan.shards, self._history)
         self._lock = threading.Lock()
         self._rendered = {
             "/metrics": compressed(METRICS, exposition.render(snapshot, vitals)),
@@ -57,7 +58,9 @@ class Pages:
         }
         # Rendered at the first request after each scan, since most scans are never looked at.
         self._reports: dict[str, tuple[str, Callable[[], str]]] = {
-            "/": (HTML, partial(page.render, snapshot, served=self._served)),
+            "/": (HTML, partial(page.render, snapshot, settings=self._settings, served=self._served)),
+            "/changes": (HTML, partial(changes_page.render, snapshot, self._settings, self._served)),
+            "/usage": (HTML, survey.page),
             "/api/v1/report": (JSON, partial(json_report.render, snapshot, with_partitions=False)),
         }
 
@@ -65,13 +68,14 @@ class Pages:
         """The page, unless it has yet to be rendered."""
         if path == "/api/v1/status":
             return self._status()
-        is_known = path in (*self._reports, CHANGES) or path.startswith((RUNBOOKS, TABLES))
+        is_known = path in (*self._reports, CHANGES, USAGE) or path.startswith((RUNBOOKS, TABLES))
         return self._rendered.get(path) or (None if is_known else NOT_FOUND)
 
     def render(self, path: str, query: str = "") -> Page:
         if path == CHANGES:
-            status, document = changes.answer(self._history, query, time.time())
-            return compressed(JSON, document.encode())._replace(status=status)
+            return _answer(*changes.answer(self._history, query, time.time()))
+        if path == USAGE:
+            return _answer(*self._survey.answer(time.time()))
         if path.startswith(RUNBOOKS):
             return _runbook(path.removeprefix(RUNBOOKS))
         if path.startswith(TABLES):
@@ -90,7 +94,8 @@ class Pages:
             overdue_at = scan.finished + OVERDUE_INTERVALS * max(interval, scan.seconds, MINUTE)
         status = {
             "version": self._served.version,
-            "script": page.script_version(),
+            "usage_version": self._survey.version,
+            "script": site.script_version(),
             "now": time.time(),
             "overdue_at": overdue_at,
         }
@@ -110,6 +115,10 @@ class Pages:
         return compressed(JSON, explanation_json.render(self._snapshot, table, explanation, advice).encode())
 
 
+def _answer(status: int, document: str) -> Page:
+    return compressed(JSON, document.encode())._replace(status=status)
+
+
 def _other_names(result: TableResult) -> list[str]:
     table = result.table
     return [f"{table.database}.{name}".lower() for name in (table.name, *table.aliases)]
@@ -117,4 +126,4 @@ def _other_names(result: TableResult) -> list[str]:
 
 def _runbook(name: str) -> Page:
     name = name or "checks"
-    return compressed(HTML, page.render_manual_page(name).encode()) if name in manual.pages() else NOT_FOUND
+    return compressed(HTML, manual.render(name).encode()) if name in manual.pages() else NOT_FOUND

@@ -21,6 +21,7 @@ from monitor.config.settings import Settings
 from monitor.daemon import schedule
 from monitor.daemon.guard import Guard, LiveGuard
 from monitor.daemon.pages import Pages
+from monitor.daemon.survey import Survey
 from monitor.daemon.web import WebServer
 from monitor.model import text
 from monitor.model.errors import UsageError
@@ -41,16 +42,21 @@ log = logging.getLogger(__name__)
 
 class Service:
     def __init__(
-        self, load: Callable[[], Settings], new_auditor: Callable[..., Auditor] = Auditor, baseline: Path | None = None
+        self,
+        load: Callable[[], Settings],
+        new_auditor: Callable[..., Auditor] = Auditor,
+        baseline: Path | None = None,
+        new_watch: Callable[..., Watch] = Watch,
     ) -> None:
         self._signals: queue.SimpleQueue[int] = queue.SimpleQueue()
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             signal.signal(number, lambda received, _: self._signals.put(received))
-        self._load, self._new_auditor = load, new_auditor
+        self._load, self._new_auditor, self._new_watch = load, new_auditor, new_watch
         self._baseline = baseline
         self._debt = self._read_debt()
         self._auditor = new_auditor(load())
-        self._watch = Watch(self._auditor.settings, self._auditor.meter)
+        self._watch = new_watch(self._auditor.settings, self._auditor.meter)
+        self._survey = Survey(self._watch.capacity, self._auditor.settings)
         self._reload_succeeded = True
         self._ready = False
         self._changed = threading.Event()
@@ -121,7 +127,9 @@ class Service:
                 auditor.settings, auditor.meter, auditor.pool.rates(), reloaded, self._watch.capacity, auditor.history
             )
             snapshot = self._debt.apply(auditor.snapshot()) if self._debt else auditor.snapshot()
-            self._pages = Pages(snapshot, vitals, self._ready)
+            if self._survey.capacity is not self._watch.capacity:
+                self._survey = Survey(self._watch.capacity, auditor.settings)
+            self._pages = Pages(snapshot, vitals, self._survey, self._ready)
 
     def _publish_changes(self) -> None:
         """Show tables as they complete, without waiting for the slowest."""
@@ -142,7 +150,7 @@ class Service:
             if settings != old.settings:
                 self._auditor = self._new_auditor(settings, meter=old.meter, earlier=old.snapshot())
                 self._stop_scanning(old)
-                self._watch = Watch(settings, old.meter, self._watch.capacity)
+                self._watch = self._new_watch(settings, old.meter, self._watch.capacity)
                 self._start_scanning(self._auditor)
         except UsageError as error:
             self._reload_succeeded = False

@@ -109,12 +109,13 @@ class Chronicle:
         self._census.take(inventory, now)
         self._prune(now)
         self._recovery.forget_old(now)
-        found, listings, zone = [], Listings(self._pool), self._settings.zone
+        found, listings = [], Listings(self._pool)
         for name, record in self._file.records.copy().items():
             is_ours = record.table.origin == "path" or record.source == self._source
             if name in self._census.tables or not is_ours or not self._catalog.covers(record.table):
                 continue
             recent = self._recent.setdefault(name, _Recent())
+            zone = self._settings.policy_for(name).timezone or self._settings.zone
             if not record.dropped_at or recent.losses or recent.open_episodes is None:
                 with suppress(UnusableError):
                     self._record_departure(record, recent, listings, now)

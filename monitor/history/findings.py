@@ -15,6 +15,9 @@ from monitor.model.tables import Table
 
 # Longer commands than this are left to the evidence, which the page and the JSON show.
 MAX_ADVISED_COMMANDS = 1000
+# A long loss names only its newest partitions.
+MAX_NAMED_PARTITIONS = 400
+_RUN, _SEE_THE_PAGE = " To restore it, run: ", " The table's page has the commands that restore it."
 _WHAT = {
     "emptied": "it was emptied",
     "mostly-gone": "most of its data went",
@@ -34,6 +37,16 @@ def restore_commands(finding: Finding) -> list[str]:
     return commands if isinstance(commands, list) else []
 
 
+def lost_paths(finding: Finding) -> list[str]:
+    paths = finding.evidence.get("lost_paths")
+    return paths if isinstance(paths, list) else []
+
+
+def without_commands(advice: str) -> str:
+    """For the page, which shows the commands that restore a loss by themselves."""
+    return advice.partition(_RUN)[0].removesuffix(_SEE_THE_PAGE)
+
+
 def of_loss(loss: Loss, table: Table, has_left: bool, way_back: WayBack, acceptance: str, zone: tzinfo) -> Finding:
     lost = loss.partitions
     size, files = size_of(lost), sum(each.files for each in lost.values())
@@ -44,7 +57,7 @@ def of_loss(loss: Loss, table: Table, has_left: bool, way_back: WayBack, accepta
     if way_back.commands:
         script = " && ".join(way_back.commands)
         fits = len(script) <= MAX_ADVISED_COMMANDS
-        advice += f" To restore it, run: {script}" if fits else " The table's page has the commands that restore it."
+        advice += f"{_RUN}{script}" if fits else _SEE_THE_PAGE
     evidence = {
         "source": "history",
         "lost_at": loss.lost_at,
@@ -52,6 +65,7 @@ def of_loss(loss: Loss, table: Table, has_left: bool, way_back: WayBack, accepta
         "lost_bytes": size,
         "lost_files": files,
         "lost_partitions": sum(map(bool, lost)),
+        "lost_paths": sorted(filter(None, lost))[-MAX_NAMED_PARTITIONS:],
         "location": str(table.location),
         "restore": list(way_back.commands),
         "trash_until": way_back.trash_until,

@@ -123,7 +123,7 @@ def changes_line(snapshot: Snapshot) -> str:
 
 def fixed_lines(snapshot: Snapshot, limit: int) -> list[str]:
     groups = ((table, group) for table in snapshot.tables for group in group_findings(table.fixed))
-    return _at_most(limit, [f"{table.name}: {group.title}" for table, group in groups])
+    return at_most(limit, [f"{table.name}: {group.title}" for table, group in groups])
 
 
 def by_incident(worst_first: Sequence[TableResult], incidents: Sequence[Incident]) -> list[TableResult]:
@@ -226,7 +226,7 @@ def error_line(cause: str, tables: list[str]) -> str:
 
 
 def error_lines(snapshot: Snapshot, limit: int) -> list[str]:
-    return _at_most(limit, [error_line(cause, tables) for cause, tables in errors_by_cause(snapshot).items()])
+    return at_most(limit, [error_line(cause, tables) for cause, tables in errors_by_cause(snapshot).items()])
 
 
 def notes(snapshot: Snapshot) -> Iterator[str]:
@@ -265,7 +265,7 @@ def _amounts(files: int, size: int) -> list[str]:
     return [f"{files:,}", text.size(size), text.size(size / files) if files else "-"]
 
 
-def _at_most(limit: int, lines: list[str]) -> list[str]:
+def at_most(limit: int, lines: list[str]) -> list[str]:
     more = len(lines) - limit
     return [*lines[:limit], f"and {more:,} more; --output json has them all"] if more > 0 else lines
 

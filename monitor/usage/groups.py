@@ -9,6 +9,8 @@ from monitor.usage.namespace import Count, Directory, Namespace, total_of
 OUTSIDE = "(outside any table)"
 NO_TEAM = "(no team)"
 UNKNOWN = "(unknown)"
+# The groupings in which a table can change its row while its files stay as they are.
+REASSIGNABLE = ("team", "table_owner")
 
 
 class Holder(NamedTuple):
@@ -18,6 +20,10 @@ class Holder(NamedTuple):
     database: str
     owner: str | None
     team: str | None
+
+    def row_in(self, grouping: str) -> str:
+        """For one of the `REASSIGNABLE` groupings."""
+        return (self.team or NO_TEAM) if grouping == "team" else (self.owner or UNKNOWN)
 
 
 def table_directories(namespace: Namespace, locations: Locations) -> dict[Directory, str]:
@@ -48,10 +54,10 @@ def groups_of(
     groupings = {
         "database": by(lambda holder: holder.database),
         "owner": [(owner or UNKNOWN, count) for owner, count in namespace.owners.items()],
-        "team": by(lambda holder: holder.team or NO_TEAM),
+        "team": by(lambda holder: holder.row_in("team")),
         "directory": _by_directory(namespace),
         "table": by(lambda holder: holder.name),
-        "table_owner": by(lambda holder: holder.owner or UNKNOWN),
+        "table_owner": by(lambda holder: holder.row_in("table_owner")),
     }
     return {name: _added(rows) for name, rows in groupings.items()}
 

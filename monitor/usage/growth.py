@@ -17,6 +17,9 @@ class SavedCount(BaseModel):
     files: int
     directories: int
     bytes: int
+    # Only in a table's row. Release 0.1.0 wrote neither.
+    team: str | None = None
+    table_owner: str | None = None
 
     def restored(self) -> Count:
         return Count(self.files, self.directories, 0, self.bytes)
@@ -64,6 +67,7 @@ class Growth:
         self.days = (now - self.since) / DAY
         self.total = saved.total.restored()
         self._groups = {name: {row.name: row.restored() for row in rows} for name, rows in saved.groups.items()}
+        self.tables = saved.groups.get("table", [])
         self._quotas = {key: quota for quota in saved.quotas for key in (quota.path, quota.location)}
 
     def earlier(self, grouping: str) -> dict[str, Count] | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
 from monitor.judge.fixes.targets import Withheld
+from monitor.model.location import Location
 from monitor.usage.groups import Holder
 from monitor.usage.growth import Growth
 from monitor.usage.namespace import Count, Directory, Namespace, Quota
@@ -18,7 +19,9 @@ class Usage:
     namespace: Namespace
     # The name of the table that each table's directory belongs to.
     tables: Mapping[Directory, str]
+    # These two are by the table's name.
     holders: Mapping[str, Holder]
+    roots: Mapping[str, Location]
     groups: Mapping[str, Mapping[str, Count]]
     # Fullest first.
     quotas: Sequence[Quota]

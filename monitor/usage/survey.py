@@ -1,6 +1,6 @@
 """Puts a namespace, the Metastore's locations and the tables' scans together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from monitor.audit.snapshot import TableResult
@@ -66,9 +66,10 @@ def usage_of(
         namespace=namespace,
         tables=tables,
         holders=holders,
+        roots={name: places[0] for name, places in locations.holdings.items() if places},
         groups=groups_of(namespace, tables, holders),
         quotas=sorted(quotas.values(), key=lambda quota: (-quota.fullness, quota.location)),
-        claims=[_with_snapshots(claim, namespace) for claim in claims],
+        claims=[with_team(_with_snapshots(claim, namespace), holders, settings) for claim in claims],
         withheld=withheld,
         knows_every_location=not doubt,
         object_limit=settings.usage.object_limit,
@@ -85,7 +86,7 @@ def _notes(namespace: Namespace, doubt: str | None, evidence: Evidence) -> Itera
         yield f"No data is offered for removal: the metadata of {tables} could not be read, such as {unread[0]}."
     if set(namespace.owners) == {None}:
         yield NO_ACCOUNTS
-    if not any(directory.last_read for directory in namespace.directories()):
+    if evidence.uses.activity and not any(directory.last_read for directory in namespace.directories()):
         yield NO_READS
 
 
@@ -118,6 +119,17 @@ def is_plainly_a_table(result: TableResult) -> bool:
 def _holder(table: Table, settings: Settings) -> Holder:
     labels = settings.policy_for(table.full_name).labels_of(table)
     return Holder(table.full_name, table.database, table.owner, labels.get(settings.usage.team_label))
+
+
+def with_team(claim: Claim, holders: Mapping[str, Holder], settings: Settings) -> Claim:
+    """A directory in a database has the team that a table of its name would have."""
+    if holder := holders.get(claim.table or ""):
+        return claim._replace(team=holder.team)
+    parent = claim.location.parent.name
+    if not parent.endswith(".db"):
+        return claim
+    policy = settings.policy_for(f"{parent.removesuffix('.db')}.{claim.location.name}")
+    return claim._replace(team=policy.labels.get(settings.usage.team_label))
 
 
 def _list_entries(pool: Pool, locations: Sequence[Location]) -> list[list[Entry]]:

@@ -14,15 +14,17 @@ from monitor.audit.snapshot import TableResult
 from monitor.catalog.inventory import Catalog, split_targets
 from monitor.config.policy import matches
 from monitor.config.settings import Settings
+from monitor.judge.fixes.targets import Withheld
 from monitor.model.errors import ReadError, UsageError
 from monitor.model.location import Location
+from monitor.model.metastore import Metastore
 from monitor.model.meter import Meter
 from monitor.storage.places import resolver
 from monitor.storage.workers.pool import Pool
-from monitor.usage import sources
+from monitor.usage import estimates, sources
 from monitor.usage.groups import NO_TEAM, OUTSIDE
 from monitor.usage.in_use.evidence import Sources, estimate
-from monitor.usage.locations import Locations, locations_of
+from monitor.usage.locations import Locations, locations_of, read_locations
 from monitor.usage.namespace import Count, Quota, outermost, total_of
 from monitor.usage.reclaim import tables
 from monitor.usage.reclaim.claim import Claim
@@ -30,6 +32,10 @@ from monitor.usage.reclaim.ledger import Ledger
 from monitor.usage.result import Usage
 from monitor.usage.survey import is_plainly_a_table, usage_of
 from monitor.usage.walk import Walk, read_quotas
+
+# An object store has no NameNode to fill, and charges for each listing.
+SCHEMES = ("hdfs", "file")
+NO_PLACE = "No table lies on HDFS or on a local disk, so there is nothing to survey."
 
 log = logging.getLogger(__name__)
 
@@ -49,18 +55,32 @@ class Capacity:
     surveyed: float | None = None
     # Of the last survey or reading of quotas. None before the first.
     errors: int | None = None
+    # For the page. No claim here has a command.
+    survey: Usage | None = None
+    table_claims: Sequence[Claim] = ()
+    table_withheld: Sequence[Withheld] = ()
+    # Why there is no survey, or why the last one is not newer.
+    problem: str | None = None
+
+    def report(self, settings: Settings) -> Usage | None:
+        if not self.survey:
+            return None
+        return estimates.report_of(self.survey, self.table_claims, self.table_withheld, self.quotas, settings)
 
 
 class Watch:
-    def __init__(self, settings: Settings, meter: Meter, capacity: Capacity | None = None) -> None:
-        """`capacity` stands until it is read again."""
+    def __init__(
+        self, settings: Settings, meter: Meter, capacity: Capacity | None = None, metastore: Metastore | None = None
+    ) -> None:
+        """`capacity` stands until it is read again. A `metastore` is read in place of the one in the settings."""
         limits = {"workers": 1, "calls_in_flight": 1, "calls_per_second": settings.usage.calls_per_second}
         self._settings = settings.model_copy(update={"scan": settings.scan.model_copy(update=limits)})
         self._meter, self._stopped = meter, threading.Event()
+        self._metastore = metastore
         self._pool: Pool | None = None
         self._surveys = settings.scan.shard == 0 and settings.usage.interval > 0
         self._next_survey, self._survey_errors = 0.0, 0
-        self.capacity = capacity if capacity and self._surveys else Capacity()
+        self.capacity = capacity if capacity and self._surveys else Capacity(problem=_why_unsurveyed(settings))
 
     def start(self, results: Callable[[], Sequence[TableResult]], on_change: Callable[[], None]) -> None:
         threading.Thread(target=self._run, args=(results, on_change), name="capacity", daemon=True).start()
@@ -72,10 +92,13 @@ class Watch:
 
     def take_turn(self, results: Sequence[TableResult], pool: Pool) -> None:
         self.count_tables(results)
-        if self._surveys and time.monotonic() >= self._next_survey and self._has_a_cluster(results):
+        if self._surveys and not self._has_a_place(results):
+            self.capacity = replace(self.capacity, problem=NO_PLACE)
+        elif self._surveys and time.monotonic() >= self._next_survey:
             self.survey(pool)
             self._next_survey = time.monotonic() + self._settings.usage.interval
-        elif self.capacity.quotas:
+            return
+        if self.capacity.quotas:
             self.read_quotas(pool)
 
     def count_tables(self, results: Sequence[TableResult]) -> None:
@@ -84,22 +107,28 @@ class Watch:
         results = list(filter(is_plainly_a_table, results))
         uses = estimate(locations_of((result.table for result in results), resolve), resolve).uses
         now = max((result.view.now for result in results if result.view), default=0.0)
-        claims = list(tables.claims(Ledger(None, uses, now), results, Locations()))
+        ledger = Ledger(None, uses, now)
+        claims = list(map(estimates.without_removal, tables.claims(ledger, results, Locations(), self._settings)))
         kinds = "dormant", "retention", "leftover", "superseded", "compaction"
-        self.capacity = replace(self.capacity, in_tables=_by_kind(claims, kinds))
+        self.capacity = replace(
+            self.capacity, in_tables=_by_kind(claims, kinds), table_claims=claims, table_withheld=ledger.withheld
+        )
 
     def survey(self, pool: Pool) -> None:
         """A table costs one content summary, and is not listed again."""
         settings = self._settings
-        locations = sources.metastore_locations(settings, self._meter)
+        locations = self._locations()
         if locations and locations.errors and not locations.tables:
             raise ReadError(locations.errors[0])
         if not (paths := self._paths(locations)):
+            self.capacity = replace(self.capacity, problem=NO_PLACE)
             return
         if not locations:
             inventory = Catalog(sources.with_every_table(settings, settings.targets), None, pool).inventory()
             locations = locations_of(inventory.tables, resolver(settings.site))
-        holdings = {place.canonical for places in locations.holdings.values() for place in places}
+        # A local disk has no content summaries.
+        places = (place for places in locations.holdings.values() for place in places)
+        holdings = {place.canonical for place in places if place.scheme == "hdfs"}
         namespace = Walk(pool, holdings, settings.usage.max_directories).read(
             paths, must_exist=bool(settings.usage.paths)
         )
@@ -125,14 +154,19 @@ class Watch:
                 if not self._stopped.is_set():
                     is_expected = isinstance(error, ReadError | UsageError)
                     log.warning("the survey of the namespace failed: %s", error, exc_info=not is_expected)
-                    self.capacity = replace(self.capacity, errors=1)
+                    self.capacity = replace(self.capacity, errors=1, problem=f"The last survey failed: {error}.")
             on_change()
             usage = self._settings.usage
             self._stopped.wait(min(usage.quota_interval, usage.interval or usage.quota_interval))
 
-    def _has_a_cluster(self, results: Sequence[TableResult]) -> bool:
+    def _locations(self) -> Locations | None:
+        if self._metastore:
+            return read_locations(self._metastore, self._settings)
+        return sources.metastore_locations(self._settings, self._meter)
+
+    def _has_a_place(self, results: Sequence[TableResult]) -> bool:
         schemes = {result.table.location.scheme for result in results if result.table.location}
-        return bool(self._settings.usage.paths or schemes & {"hdfs", "viewfs"})
+        return bool(self._settings.usage.paths or schemes & {"viewfs", *SCHEMES})
 
     def _paths(self, locations: Locations | None) -> list[Location]:
         """Unless they are configured, those that hold the targets."""
@@ -147,7 +181,7 @@ class Watch:
                     paths += filter(
                         None, [locations.databases.get(table.database), *locations.holdings[table.full_name]]
                     )
-        return outermost(path for path in paths if path.scheme == "hdfs")
+        return outermost(path for path in paths if path.scheme in SCHEMES)
 
     def _keep(self, usage: Usage) -> None:
         holdings: dict[tuple[str, str], Count] = {}
@@ -169,7 +203,17 @@ class Watch:
             quotas=[*usage.quotas, *unseen],
             surveyed=usage.as_of,
             errors=self._survey_errors,
+            survey=replace(usage, claims=list(map(estimates.without_removal, usage.claims))),
+            problem=None,
         )
+
+
+def _why_unsurveyed(settings: Settings) -> str:
+    if not settings.usage.interval:
+        return "Surveys are turned off, since usage.interval is 0."
+    if settings.scan.shard:
+        return f"This is shard {settings.scan.shard}. Shard 0 surveys the namespace for all shards."
+    return "The first survey has not ended yet. It starts after the first scan."
 
 
 def _by_kind(claims: Sequence[Claim], kinds: Sequence[str]) -> Reclaimable:

@@ -6,8 +6,7 @@ from dataclasses import replace
 import pytest
 
 from monitor.report.html.page import Served, render
-from tests.lab import require
-from tests.lab.tools import run
+from tests.report.looking import printed
 from tests.report.sample import changed_snapshot
 from tests.support.warehouse import HOUR, MIB, NOON, Warehouse, day, nightly_table
 
@@ -40,7 +39,7 @@ def test_opens_with_a_summary_and_the_worst_tables_first(page):
     assert page.inner_text("#tiles").split()[::2] == ["2", "1", "1", "1", "1"]
     assert "dwd.denied" in page.inner_text("#errors")
     assert "Silenced: 3 findings in 1 table." in page.inner_text("footer")
-    assert page.locator("a").count() == 0
+    assert page.locator("a:not([href^='#'])").count() == 0
 
 
 def test_sorts_by_value_and_keeps_the_unknown_last(page):
@@ -176,13 +175,14 @@ def test_a_long_fix_is_cut_short_and_what_is_shown_is_safe_to_run(visit, warehou
     script = page.inner_text(".statements pre")
     assert script.index("skipTypeValidation") < script.index("ADD IF NOT EXISTS")
     assert script.count("ADD IF NOT EXISTS") == 5
-    assert "For all the steps, run monitor plan dwd.facts" in page.inner_text(".statements .caption")
+    assert page.inner_text(".statements .caption") == "For all the steps, run:"
+    assert page.locator(".statements pre").last.inner_text() == "monitor plan dwd.facts"
 
 
 def test_rewrites_and_removals_are_left_to_the_plan_which_looks_for_signs_of_use(visit, warehouse):
     nightly_table(warehouse, [3], files=150, size=MIB).write("_temporary/0/part-0", MIB, warehouse.now - 3 * 86400)
     page = visit(render(warehouse.audit()))
-    assert "Only `monitor plan` prints a rewrite or a removal" in page.inner_text(".statements pre")
+    assert "Only monitor plan prints a rewrite or a removal" in page.inner_text(".statements")
     assert "OVERWRITE" not in page.content() and " -rm " not in page.content()
 
 
@@ -270,11 +270,10 @@ def test_a_link_scrolls_to_its_table_or_says_why_it_cannot(visit, large):
 
 def test_printed_on_a4_it_has_every_table_and_its_findings(visit, large, tmp_path):
     page = visit(large)
-    page.pdf(path=tmp_path / "report.pdf", format="A4")
-    printed = run(require("pdftotext", "apt install poppler-utils"), "-layout", tmp_path / "report.pdf", "-")
-    assert len(set(re.findall(r"ods\.t\d+", printed))) == 230
-    assert printed.count("12 files average 1 MiB; merging would remove 11") == printed.count("Fix:") == 230
-    assert all("Removable" in sheet for sheet in printed.split("\f") if "ods.t" in sheet)
+    paper = printed(page, tmp_path)
+    assert len(set(re.findall(r"ods\.t\d+", paper))) == 230
+    assert paper.count("12 files average 1 MiB; merging would remove 11") == paper.count("Fix:") == 230
+    assert all("Removable" in sheet for sheet in paper.split("\f") if "ods.t" in sheet)
     assert (len(names(page)), page.locator(".detail").count()) == (200, 0)
 
 
@@ -282,7 +281,7 @@ def test_a_phone_shows_each_tables_size_and_partitions(visit, sample):
     page = visit(render(sample), viewport={"width": 360, "height": 700})
     assert "5 partitions · 200 MiB · 195 removable" in page.inner_text(".row:has-text('ods.tiny')")
     press(page, "ods.tiny")
-    assert re.search(r"Last read in full\s+20\d\d-.*Average file\s+1 MiB", page.inner_text(".detail dl"), re.DOTALL)
+    assert re.search(r"Last read in full\s+20\d\d-.*Average file\s+1 MiB", page.inner_text(".detail .facts"), re.DOTALL)
 
 
 def test_an_unread_table_is_marked_even_if_it_has_findings(visit, warehouse):

@@ -91,7 +91,7 @@ def test_the_map_can_be_drilled_into_and_the_list_filtered(found, visit):  # noq
     shown.locator("#trail button").nth(2).click()
     assert shown.locator(f'.tile[title^="{ODD_NAMES[0]}"]').count() == 1
     shown.locator('#kinds [data-kind="trash"]').click()
-    assert shown.locator("#reclaim details:visible .place").all_inner_texts() == ["/user/ann/.Trash"]
+    assert shown.locator("#items .place").all_inner_texts() == ["/user/ann/.Trash"]
     assert shown.locator("img").count() == 0
 
 

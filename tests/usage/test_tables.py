@@ -158,8 +158,8 @@ def test_a_lake_tables_orphans_and_old_versions_are_left_to_its_own_procedures(w
         table.writer.new_file(NOON - age, date(1), KIB)
     items = report(warehouse)["reclaim"]
     assert [(item["kind"], item["inodes"], item["command"]) for item in items] == [
-        ("leftover", 5, "# monitor plan lake.t"),
-        ("superseded", 3, "# monitor plan lake.t"),
+        ("leftover", 5, "# monitor plan lake.t --clean"),
+        ("superseded", 3, "# monitor plan lake.t --clean"),
     ]
 
 

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from monitor.report import shipped
+from monitor.report.html import site
 
 DOCS = shipped.ROOT / "docs"
 
@@ -31,11 +32,16 @@ def first_step(check: str) -> str | None:
     return " ".join(found[1].replace("`", "").split()) if found else None
 
 
+def render(name: str) -> str:
+    return site.render("manual", None, {}, name=name, content=as_html(name, with_links=True))
+
+
 @cache
 def as_html(name: str, with_links: bool) -> str:
     """A saved report holds a page by itself, so there it has no links or anchors."""
     markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = markdown.parse(pages()[name].read_text("utf-8"))
+    _title_cells(tokens)
     for position, token in enumerate(tokens):
         if token.type == "heading_open" and with_links:
             token.attrSet("id", _anchor(tokens[position + 1].content))
@@ -43,6 +49,22 @@ def as_html(name: str, with_links: bool) -> str:
         if token.children:
             token.children = _relinked(token.children, with_links)
     return str(markdown.renderer.render(tokens, markdown.options, {}))
+
+
+def _title_cells(tokens: list[Token]) -> None:
+    """Gives each cell its column's heading, which a narrow screen shows beside it."""
+    headings: list[str] = []
+    column = 0
+    for position, token in enumerate(tokens):
+        if token.type == "table_open":
+            headings = []
+        elif token.type == "tr_open":
+            column = 0
+        elif token.type == "th_open":
+            headings.append(tokens[position + 1].content.replace("`", ""))
+        elif token.type == "td_open":
+            token.attrSet("data-title", headings[column])
+            column += 1
 
 
 def _anchor(heading: str) -> str:

@@ -1,73 +1,51 @@
-"""The whole page. Saved, it is one file that asks the network for nothing."""
+"""The page of health: incidents, then every table, worst first."""
 
-from base64 import b64encode
-from functools import cache
-from hashlib import sha256
-from importlib.resources import files
-from typing import NamedTuple
-
-from jinja2 import Environment, StrictUndefined, Template
-
+from monitor.audit.incidents.grouping import incidents_of
 from monitor.audit.snapshot import Snapshot
-from monitor.history.file import HistoryFile
+from monitor.config.settings import Settings
 from monitor.model import text
-from monitor.report import digest, incidents
-from monitor.report.html import manual
+from monitor.report import digest
+from monitor.report.html import manual, site
+from monitor.report.html.site import Served
 from monitor.report.html.tables import table_data
-from monitor.report.json_report import dump
 
 NAMED_ERRORS = 20
+NAMED_FAULTS = 9
 # The worst tables get a longer map and more examples than the rest, which keeps a large report quick to open.
 WORST_TABLES = 200
-# Joined in this order, since each uses those before it.
-SCRIPTS = ("elements", "pictures", "timeline", "detail", "filter", "totals", "list", "place", "live")
-
-_TEMPLATES = files("monitor.report.html") / "templates"
 
 
-class Served(NamedTuple):
-    """What the daemon adds. An open page fetches itself again when the daemon's `version` is another."""
-
-    version: str
-    shard: int = 0
-    shards: int = 1
-    history: HistoryFile | None = None
-
-
-def render(snapshot: Snapshot, with_partitions: bool = False, *, served: Served | None = None) -> str:
+def render(
+    snapshot: Snapshot, with_partitions: bool = False, *, settings: Settings | None = None, served: Served | None = None
+) -> str:
+    """The commands that the page gives connect as the `settings` do."""
+    settings = settings or Settings()
     data = {
         "tables": [
-            table_data(table, with_partitions, in_depth=rank < WORST_TABLES)
+            table_data(table, settings, with_partitions, in_depth=rank < WORST_TABLES)
             for rank, table in enumerate(snapshot.worst_first())
         ],
         "healthWords": digest.HEALTH_WORDS,
+        "hasPartitions": with_partitions,
         "whyAbsent": _why_absent(snapshot, served),
-        "version": served and served.version,
-        "hasHistory": bool(served and served.history and served.history.is_open),
-        "script": script_version(),
+        "hasHistory": bool(served and served.has_history),
     }
+    incidents = incidents_of(snapshot)
+    # A loss leads the faults that stand alone, since the trash keeps the data only for a while.
+    alone = sorted((each for each in incidents if len(each.faults) == 1), key=lambda each: each.first.lack != "lost")
     checks = sorted({finding.check for table in snapshot.tables for finding in table.findings} & manual.pages().keys())
-    return _template("report.html").render(
+    return site.render(
+        "health",
+        served,
+        data,
         snapshot=snapshot,
         digest=digest,
-        text=text,
-        served=served,
-        incidents=incidents.of_several_tables(snapshot),
+        shared_incidents=[each for each in incidents if len(each.faults) > 1],
+        lone_incidents=alone[:NAMED_FAULTS],
+        unnamed_incidents=len(alone[NAMED_FAULTS:]),
         errors=[text.printable(line) for line in digest.error_lines(snapshot, NAMED_ERRORS)],
         runbooks={} if served else {check: manual.as_html(check, with_links=False) for check in checks},
-        script=_script(),
-        # Nothing but a `<` can end a script element early.
-        data=dump(data).replace("<", "\\u003c"),
     )
-
-
-def render_manual_page(name: str) -> str:
-    return _template("manual.html").render(name=name, content=manual.as_html(name, with_links=True))
-
-
-@cache
-def script_version() -> str:
-    return content_hash(_script())
 
 
 def _why_absent(snapshot: Snapshot, served: Served | None) -> str:
@@ -79,21 +57,3 @@ def _why_absent(snapshot: Snapshot, served: Served | None) -> str:
     if served and served.shards > 1:
         reasons.append(f"This is shard {served.shard} of {served.shards}, and another shard may have it.")
     return " ".join(reasons) or "It may have been dropped or renamed, or it is not among the targets."
-
-
-@cache
-def _template(name: str) -> Template:
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    return environment.from_string(_source(name), {"style": _source("report.css"), "content_hash": content_hash})
-
-
-def _script() -> str:
-    return "\n".join(_source(f"script/{name}.js") for name in SCRIPTS)
-
-
-def _source(name: str) -> str:
-    return (_TEMPLATES / name).read_text(encoding="utf-8")
-
-
-def content_hash(source: str) -> str:
-    return "sha256-" + b64encode(sha256(source.encode()).digest()).decode()

@@ -8,7 +8,10 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from monitor.audit.snapshot import TableResult
+from monitor.history.findings import lost_paths
+from monitor.judge.habits.loads import start_of_label
 from monitor.judge.view.table import TableView
+from monitor.model.findings import Finding
 from monitor.model.partition_time import period_of
 from monitor.model.text import DAY
 
@@ -70,7 +73,10 @@ def map_of(table: TableResult, max_rows: int) -> PartitionMap | None:
         return None
     scale = HOURS if grain < DAY else DAYS if grain == DAY else MONTHS
     starts = {partition.path: period.start for partition, period in dated}
-    last = scale.place(max(starts.values()))[0]
+    # What is missing may be newer than all that is there.
+    now = datetime.fromtimestamp(view.now, view.zone).replace(tzinfo=None)
+    marks = list(_marks(table, view, starts))
+    last = scale.place(max([*starts.values(), *(time for time, _, _ in marks if time <= now)]))[0]
     first = max(scale.place(min(starts.values()))[0], last - max_rows + 1)
     since = scale.start(first)
 
@@ -83,7 +89,7 @@ def map_of(table: TableResult, max_rows: int) -> PartitionMap | None:
             cell.size += partition.contents.size
             if view.is_open(partition):
                 cell.state = "open"
-    for time, state, check in _marks(table, view, starts):
+    for time, state, check in marks:
         if time >= since:
             cell = cells[scale.place(time)]
             cell.state = max(cell.state, state, key=STATES.index)
@@ -106,10 +112,16 @@ def _marks(table: TableResult, view: TableView, starts: dict[str, datetime]) -> 
             yield time, "unknown", "could not be read"
     for finding in table.findings:
         state = "silenced" if finding.silenced else finding.severity
-        if finding.partition and (time := start_of(finding.partition)):
+        paths = [finding.partition] if finding.partition else lost_paths(finding)
+        for time in list(filter(None, map(start_of, paths))) or _periods_named(finding, view):
             yield time, state, finding.check
-        elif finding.check == "partition-gap":
-            time, end = (datetime.fromisoformat(str(finding.evidence[side])) for side in ("from", "to"))
-            while time <= end:
-                yield time, state, finding.check
-                time += timedelta(seconds=view.step or DAY)
+
+
+def _periods_named(finding: Finding, view: TableView) -> Iterator[datetime]:
+    """A finding about no one partition gives its `period`, or the first and last of several."""
+    evidence = finding.evidence
+    time, end = (start_of_label(evidence.get(side) or evidence.get("period")) for side in ("from", "to"))
+    step = timedelta(seconds=min(view.step or DAY, DAY))
+    while time and end and time <= end:
+        yield time
+        time += step

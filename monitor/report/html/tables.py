@@ -4,7 +4,9 @@ from typing import Any
 
 from monitor.audit.onset import first_sign
 from monitor.audit.snapshot import TableResult
-from monitor.history.findings import restore_commands
+from monitor.config.settings import Settings
+from monitor.history.findings import restore_commands, without_commands
+from monitor.judge.contract import judge_of
 from monitor.judge.habits.arrivals import last_data
 from monitor.judge.view.writer import writer_of
 from monitor.model import text
@@ -21,9 +23,10 @@ EXAMPLES = {True: 50, False: 3}
 FULLEST_PARTITIONS = 8
 
 
-def table_data(table: TableResult, with_partitions: bool, in_depth: bool) -> dict[str, Any]:
+def table_data(table: TableResult, settings: Settings, with_partitions: bool, in_depth: bool) -> dict[str, Any]:
     totals, examples = table.totals, EXAMPLES[in_depth]
     calendar = None if totals and totals.on_disk else map_of(table, MAP_ROWS[in_depth])
+    judged = table.view if totals and not totals.on_disk else None
     partitions = [partition for partition in table.partitions if partition.path]
     if not with_partitions:
         fullest = [] if calendar else sorted(partitions, key=lambda partition: -partition.contents.files)
@@ -32,7 +35,9 @@ def table_data(table: TableResult, with_partitions: bool, in_depth: bool) -> dic
         "name": printable(table.name),
         "database": printable(table.table.database),
         "aliases": [printable(f"{table.table.database}.{alias}") for alias in table.table.aliases],
-        "team": printable(table.labels.get("team", "")) or None,
+        "team": printable(table.labels.get(settings.usage.team_label, "")) or None,
+        "format": table.format,
+        "zone": str(table.view.zone if table.view else table.policy.timezone or settings.defaults.timezone or "UTC"),
         "health": digest.health(table),
         "read": table.last_success,
         "unread": _unread(table),
@@ -46,9 +51,12 @@ def table_data(table: TableResult, with_partitions: bool, in_depth: bool) -> dic
         "sizes": totals and totals.size_counts,
         "cautions": [printable(line) for line in _cautions(table)],
         "facts": {name: printable(value) for name, value in _facts(table).items() if value},
+        "habit": judged and judged.derived(sentence_of),
+        "lastData": judged and judged.derived(last_data),
+        "disk": [(use, *amounts) for use, amounts in judge_of(judged).disk_use(judged).items()] if judged else [],
         "job": table.job and {"line": job_line(table.job), "url": table.job.url},
         "groups": [_group(table, group, examples) for group in digest.group_findings(table.findings)],
-        "explanation": advice_for(table, in_depth),
+        "explanation": advice_for(table, settings, in_depth),
         "fixed": [printable(group.title) for group in digest.group_findings(table.fixed)],
         "restore": [line for finding in table.findings for line in restore_commands(finding)],
         "map": calendar and _map(calendar),
@@ -77,7 +85,7 @@ def _group(table: TableResult, group: digest.Group, examples: int) -> dict[str, 
         "examples": [
             (printable(each.partition or ""), printable(digest.message_of(each))) for each in group.examples(examples)
         ],
-        "advice": printable(group.lead.silenced or group.lead.advice),
+        "advice": printable(group.lead.silenced or without_commands(group.lead.advice)),
     }
 
 
@@ -113,6 +121,8 @@ def _cautions(table: TableResult) -> list[str]:
         lines.append("It is waiting to be read, since the monitor has just started, reloaded or found it.")
     if table.status in ("failed", "pending") and table.view:
         lines.append(f"What follows is from the scan of {table.view.when(table.view.now)} {table.view.zone}.")
+    if table.status == "partial" and any(finding.check in table.not_run for finding in table.findings):
+        lines.append("Findings that could not be checked again are left from an earlier scan.")
     if table.table.skip_reason:
         lines.append(f"Skipped: {table.table.skip_reason}.")
     if table.totals and table.totals.on_disk:
@@ -127,7 +137,7 @@ def _facts(table: TableResult) -> dict[str, str | None]:
     view, totals = table.view, table.totals
     if not view or not totals or totals.on_disk:
         return facts
-    writer, latest = view.derived(writer_of), view.derived(last_data)
+    writer = view.derived(writer_of)
     habits = (
         writer.kind != "unknown" and writer.kind,
         writer.is_streaming and writer.parallelism and f"parallelism {writer.parallelism}",
@@ -135,8 +145,6 @@ def _facts(table: TableResult) -> dict[str, str | None]:
     )
     return facts | {
         "Writer": ", ".join(str(habit) for habit in habits if habit),
-        "Habit": view.derived(sentence_of),
-        "Last data": f"{view.when(latest)} {view.zone}" if latest else None,
         "In progress": text.count(totals.unfinished_files, "file") if totals.unfinished_files else None,
         "Merging removes": text.count(totals.removable_files, "file") if totals.removable_files else None,
         "Average file": text.size(totals.average_size) if totals.files else None,

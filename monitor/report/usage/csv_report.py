@@ -11,6 +11,7 @@ COLUMNS = (
     *("section", "name", "inodes", "files", "directories", "blocks", "bytes", "inodes_growth", "bytes_growth"),
     *("inode_quota", "inodes_left", "space_quota", "space", "space_left", "days_left"),
     *("kind", "table", "owner", "last_write", "last_read", "summary", "risk", "command", "reason"),
+    *("team", "inodes_moved", "bytes_moved"),
 )
 
 
@@ -20,7 +21,8 @@ def render(document: Record) -> str:
     writer.writerow(COLUMNS)
     for section, record in _records(document):
         growth = {f"{name}_growth": change for name, change in (record.get("growth") or {}).items()}
-        row = {"section": section, "name": record.get("path"), **record, **growth}
+        moved = {f"{name}_moved": change for name, change in (record.get("moved") or {}).items()}
+        row = {"section": section, "name": record.get("path"), **record, **growth, **moved}
         writer.writerow([_lines(row.get(column)) for column in COLUMNS])
     return output.getvalue()
 

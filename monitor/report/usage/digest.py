@@ -17,6 +17,7 @@ TITLES = {
 }
 NEARLY_FULL = 0.9
 SOON_DAYS = 7
+NAMED_MOVES = 5
 TRASH_NOTE = (
     f"{trash.NOTE} Until then the objects stay in the NameNode, and what a snapshot holds stays until the snapshot is "
     "deleted."
@@ -30,6 +31,7 @@ class Limit(NamedTuple):
     share: float
     left: str
     days: str
+    days_left: float | None
     is_urgent: bool
 
 
@@ -46,6 +48,11 @@ def remarks(document: Record) -> list[str]:
     if growth := document["total"]["growth"]:
         pace = f", or {growth['inodes_per_day']:+,.0f} a day" if document["baseline"]["days"] >= 1 else ""
         lines.append(f"{growth['inodes']:+,} objects since {moment(document['baseline']['as_of'])}{pace}")
+    for move in document["moves"][:NAMED_MOVES]:
+        what = f"from {TITLES[move['grouping']].lower()} {move['before']} to {move['after']}"
+        lines.append(f"{move['table']} moved {what}, with {text.count(move['inodes'], 'object')}")
+    if (more := len(document["moves"]) - NAMED_MOVES) > 0:
+        lines.append(f"{text.count(more, 'more move')}; --output json has them all")
     if (kept := document["only_in_snapshots"]) and kept["inodes"]:
         lines.append(f"Snapshots keep {kept['inodes']:,} more that were deleted, with {text.size(kept['bytes'])}")
     return lines
@@ -67,6 +74,12 @@ def groups(document: Record) -> dict[str, list[Record]]:
     }
 
 
+def changes_shown(rows: list[Record]) -> list[str]:
+    """The columns that a baseline adds to a group."""
+    has_moves = any(row.get("moved") and row["moved"]["inodes"] for row in rows)
+    return ["growth", "moved"] if has_moves else ["growth"] if rows[0]["growth"] else []
+
+
 def limits(document: Record) -> list[Limit]:
     """A row for each name quota, each space quota and the object limit. The urgent ones come first."""
     rows = []
@@ -84,12 +97,17 @@ def limits(document: Record) -> list[Limit]:
     return sorted(rows, key=lambda row: (not row.is_urgent, -row.share))
 
 
-def place_of(claim: Record, document: Record) -> str:
-    """Its table, or its path. The filesystem is left out when the report has only one."""
+def only_filesystem(document: Record) -> str:
+    """It is empty if the report has several."""
+    filesystems = {"/".join(path.split("/")[:3]) for path in document["paths"]}
+    return filesystems.pop() if len(filesystems) == 1 else ""
+
+
+def place_of(claim: Record, filesystem: str) -> str:
+    """Its table, or its path without the `filesystem`."""
     if claim["table"] and claim["kind"] != "leftover":
         return str(claim["table"])
-    filesystems = {"/".join(path.split("/")[:3]) for path in document["paths"]}
-    return str(claim["path"].removeprefix(filesystems.pop()) if len(filesystems) == 1 else claim["path"])
+    return str(claim["path"].removeprefix(filesystem))
 
 
 def share(inodes: int, document: Record) -> str:
@@ -111,6 +129,5 @@ def _limit(name: str, used: int, limit: int, days: float | None, in_bytes: bool)
     is_urgent = fraction >= NEARLY_FULL or (days is not None and days <= SOON_DAYS)
     left = spell(limit - used) if used < limit else "none"
     amount = f"{spell(used)} of {spell(limit)}" + ("" if in_bytes else " objects")
-    return Limit(
-        name, amount, fraction, left, "" if days is None else f"{days:,.0f}" if days >= 10 else f"{days:g}", is_urgent
-    )
+    spelled_days = "" if days is None else f"{days:,.0f}" if days >= 10 else f"{days:g}"
+    return Limit(name, amount, fraction, left, spelled_days, days, is_urgent)

@@ -5,7 +5,9 @@ from typing import Any, get_args
 
 from monitor.model.text import printable
 from monitor.report.json_report import withheld_record
-from monitor.usage.namespace import Count, Quota
+from monitor.usage import moves
+from monitor.usage.groups import REASSIGNABLE
+from monitor.usage.namespace import Count, Quota, total_of
 from monitor.usage.reclaim.claim import Claim, Kind
 from monitor.usage.result import Usage
 
@@ -25,6 +27,7 @@ def document(usage: Usage) -> Record:
         "only_in_snapshots": None if kept is None else _count(usage, kept, None),
         "object_limit": _object_limit(usage),
         "groups": {grouping: _rows(usage, grouping) for grouping in usage.groups},
+        "moves": [move._asdict() for move in moves.tables_moved(usage)],
         "quotas": [_quota(usage, quota) for quota in usage.quotas],
         "reclaimable": _by_kind(usage),
         "reclaim": [_claim(usage, claim) for claim in usage.claims],
@@ -55,10 +58,20 @@ def _rows(usage: Usage, grouping: str) -> list[Record]:
     rows = [(printable(name), count) for name, count in usage.groups[grouping].items()]
     earlier = usage.growth.earlier(grouping) if usage.growth else None
     gone = sorted(earlier.keys() - dict(rows).keys()) if earlier else []
-    return [
-        {"name": name, **_count(usage, count, None if earlier is None else earlier.get(name, Count()))}
-        for name, count in [*rows, *((name, Count()) for name in gone)]
-    ]
+    moved = moves.net_moves(usage, grouping)
+    holders = moves.holders_by_row(usage) if grouping == "table" else {}
+    records = []
+    for name, count in [*rows, *((name, Count()) for name in gone)]:
+        move = moved.get(name, Count())
+        before = None if earlier is None else total_of([earlier.get(name, Count()), move])
+        record = {"name": name, **_count(usage, count, before)}
+        if grouping in REASSIGNABLE:
+            record["moved"] = None if earlier is None else {"inodes": move.inodes, "bytes": move.size}
+        if grouping == "table":
+            holder = holders.get(name)
+            record |= {each: holder and printable(holder.row_in(each)) for each in REASSIGNABLE}
+        records.append(record)
+    return records
 
 
 def _object_limit(usage: Usage) -> Record | None:
@@ -107,6 +120,7 @@ def _claim(usage: Usage, claim: Claim) -> Record:
         "kind": claim.kind,
         "path": printable(str(claim.location)),
         "table": claim.table and printable(claim.table),
+        "team": claim.team and printable(claim.team),
         "owner": claim.owner and printable(claim.owner),
         "inodes": claim.inodes,
         "bytes": claim.size,

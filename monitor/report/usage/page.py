@@ -1,90 +1,87 @@
-"""Usage as one HTML file that asks the network for nothing, with a map of the namespace to drill into."""
+"""The page of capacity. Its script has every row, so that it can sort and filter them all."""
 
-import heapq
-from importlib.resources import files
-from itertools import count
-
-from jinja2 import Environment, StrictUndefined
+from collections import Counter
 
 from monitor.model import text
-from monitor.report.html.page import content_hash
-from monitor.report.json_report import dump
+from monitor.report.digest import at_most
+from monitor.report.html import site
+from monitor.report.html.site import Served
 from monitor.report.usage import digest
 from monitor.report.usage.document import Record
-from monitor.usage.namespace import Directory
+from monitor.report.usage.map_nodes import map_nodes
+from monitor.usage.groups import OUTSIDE
+from monitor.usage.moves import holders_by_row
 from monitor.usage.result import Usage
 
-# These keep the page of a large namespace quick to open.
-MAP_DIRECTORIES = 20_000
-MAP_CHILDREN = 200
-ROWS = 50
-CLAIMS = 500
-COMMAND_LINES = 200
-
-_TEMPLATES = files("monitor.report.usage") / "templates"
+NAMED_ERRORS = 20
+NAMED_PATHS = 3
 
 
-def render(usage: Usage, document: Record) -> str:
-    page, style, script = ((_TEMPLATES / f"usage.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js"))
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    return environment.from_string(page).render(
+def render(usage: Usage, document: Record, served: Served | None = None, problem: str | None = None) -> str:
+    """`problem` says why a served survey is not newer."""
+    moment = f"{text.moment(usage.as_of, usage.zone)} {usage.zone}"
+    # A few sentences serve thousands of items.
+    risks = {risk: place for place, risk in enumerate(dict.fromkeys(item["risk"] for item in document["reclaim"]))}
+    data = {
+        "moment": moment,
+        "total": document["total"]["inodes"],
+        "hasBaseline": bool(document["baseline"]),
+        "nodes": map_nodes(usage),
+        "kinds": [row["kind"] for row in document["reclaimable"]],
+        "risks": list(risks),
+        "items": _items(document, risks),
+        "withheld": _withheld(usage, document),
+        "quotas": [limit._asdict() | {"rank": rank} for rank, limit in enumerate(digest.limits(document))],
+        "titles": digest.TITLES,
+        "outside": OUTSIDE,
+        "groups": {grouping: list(map(_row, rows)) for grouping, rows in digest.groups(document).items()},
+        "trashNote": None if served else digest.TRASH_NOTE,
+    }
+    return site.render(
+        "usage",
+        served,
+        data,
         document=document,
         digest=digest,
-        text=text,
-        most={"rows": ROWS, "claims": CLAIMS, "lines": COMMAND_LINES},
-        style=style,
-        script=script,
-        content_hash=content_hash,
-        # Nothing but a `<` can end a script element early.
-        nodes=dump(_map_nodes(usage)).replace("<", "\\u003c"),
+        as_of=usage.as_of,
+        moment=moment,
+        problem=problem,
+        paths=", ".join(at_most(NAMED_PATHS, document["paths"])),
+        errors=at_most(NAMED_ERRORS, document["errors"]),
     )
 
 
-def _map_nodes(usage: Usage) -> list[Record]:
-    """The largest directories. Each names its parent, which comes before it, by its place in the list."""
-    reclaimable, whole = _reclaimable(usage)
-    order = count()
-    waiting = [(-top.count.inodes, next(order), top, -1) for top in usage.namespace.tops]
-    heapq.heapify(waiting)
-    nodes: list[Record] = []
-    while waiting and len(nodes) < MAP_DIRECTORIES:
-        _, _, directory, parent = heapq.heappop(waiting)
-        for child in heapq.nlargest(MAP_CHILDREN, directory.children.values(), key=lambda each: each.count.inodes):
-            heapq.heappush(waiting, (-child.count.inodes, next(order), child, len(nodes)))
-        node = {
-            "parent": parent,
-            "name": text.printable(directory.location.name if parent >= 0 else str(directory.location)),
-            "inodes": directory.count.inodes,
-            "size": text.size(directory.count.size),
-            "folders": len(directory.children),
-            "owner": text.printable(directory.owner or ""),
-            "table": text.printable(usage.tables.get(directory, "")),
-            "reclaim": reclaimable.get(directory),
-            "goes": whole.get(directory),
-        }
-        nodes.append({key: value for key, value in node.items() if value or key == "parent"})
-    return nodes
+def _items(document: Record, risks: dict[str, int]) -> list[Record]:
+    items, seen, filesystem = [], Counter[str](), digest.only_filesystem(document)
+    for item in document["reclaim"]:
+        # It names the item in an address. One table can have two items of a kind.
+        key = f"{item['kind']} {item['path']}"
+        seen[key] += 1
+        items.append(
+            {field: item[field] for field in ("kind", "path", "table", "team", "owner", "inodes", "bytes", "command")}
+            | {
+                "key": key if seen[key] == 1 else f"{key} {seen[key]}",
+                "place": digest.place_of(item, filesystem),
+                "summary": text.printable(item["summary"]),
+                "risk": risks[item["risk"]],
+                "removes": bool(item["removes"]),
+                "lastWrite": item["last_write"] and item["last_write"][:10],
+                "lastRead": item["last_read"] and item["last_read"][:10],
+            }
+        )
+    return items
 
 
-def _reclaimable(usage: Usage) -> tuple[dict[Directory, dict[str, int]], dict[Directory, str]]:
-    """For each directory, the objects below it by kind of claim. Also the kind of each that goes as a whole."""
-    find = usage.namespace.find
-    below: dict[Directory, dict[str, int]] = {}
-    whole: dict[Directory, str] = {}
+def _withheld(usage: Usage, document: Record) -> list[Record]:
+    holders, filesystem, rows = holders_by_row(usage), digest.only_filesystem(document), []
+    for item in document["withheld"]:
+        holder = holders.get(item["table"])
+        team = holder and holder.team and text.printable(holder.team)
+        owner = holder and holder.owner and text.printable(holder.owner)
+        rows.append(item | {"place": digest.place_of(item, filesystem), "team": team, "owner": owner})
+    return rows
 
-    def add(directory: Directory, kind: str, inodes: int) -> None:
-        kinds = below.setdefault(directory, {})
-        kinds[kind] = kinds.get(kind, 0) + inodes
 
-    for claim in usage.claims:
-        for part in claim.parts:
-            if (directory := find(part.location)) and claim.removes_parts:
-                whole[directory] = claim.kind
-            if holder := directory or find(part.location.parent):
-                add(holder, claim.kind, part.inodes)
-    for top in usage.namespace.tops:
-        for directory in reversed(list(top.subtree())):
-            for child in directory.children.values():
-                for kind, inodes in below.get(child, {}).items():
-                    add(directory, kind, inodes)
-    return below, whole
+def _row(row: Record) -> Record:
+    changes = {change: (row.get(change) or {}).get("inodes") for change in ("growth", "moved")}
+    return {field: row.get(field) for field in ("name", "team", "inodes", "bytes")} | changes

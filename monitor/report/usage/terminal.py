@@ -47,7 +47,8 @@ def _parts(document: Record) -> Iterator[RenderableType]:
     if withheld := document["withheld"]:
         yield from ("", paragraph(digest.WITHHELD, "bold"))
         for item in withheld[:CLAIMS]:
-            yield paragraph(f"{item['kind']}: {digest.place_of(item, document)}: {item['reason']}", indent=2)
+            place = digest.place_of(item, digest.only_filesystem(document))
+            yield paragraph(f"{item['kind']}: {place}: {item['reason']}", indent=2)
         yield from _more(len(withheld) - CLAIMS)
     if notes := [*document["notes"], *([digest.TRASH_NOTE] if document["reclaim"] else [])]:
         yield ""
@@ -65,10 +66,11 @@ def _limits(limits: list[digest.Limit]) -> Iterator[RenderableType]:
 
 
 def _group(title: str, rows: list[Record], document: Record) -> Iterator[RenderableType]:
-    headings = [title, "Objects", "Share", "Size", *(["Growth"] if rows[0]["growth"] else [])]
+    changes = digest.changes_shown(rows)
+    headings = [title, "Objects", "Share", "Size", *(change.title() for change in changes)]
     table = grid(headings, headings[1:])
     for row in rows[:ROWS]:
-        growth = [f"{row['growth']['inodes']:+,}"] if row["growth"] else []
+        growth = [f"{row[change]['inodes']:+,}" for change in changes]
         table.add_row(
             row["name"], f"{row['inodes']:,}", digest.share(row["inodes"], document), text.size(row["bytes"]), *growth
         )
@@ -83,10 +85,9 @@ def _reclaim(document: Record) -> Iterator[RenderableType]:
         table.add_row(row["kind"], *figures, text.size(row["bytes"]))
     yield from ("", table)
     for claim in document["reclaim"][:CLAIMS]:
+        place = digest.place_of(claim, digest.only_filesystem(document))
         yield ""
-        yield paragraph(
-            f"{text.count(claim['inodes'], 'object')}, {claim['kind']}: {digest.place_of(claim, document)}", "bold"
-        )
+        yield paragraph(f"{text.count(claim['inodes'], 'object')}, {claim['kind']}: {place}", "bold")
         yield paragraph(claim["summary"], indent=2)
         yield paragraph(_facts(claim), "dim", indent=2)
         yield paragraph(f"Risk: {claim['risk']}", STYLES["warning"], indent=2)
@@ -101,7 +102,7 @@ def _reclaim(document: Record) -> Iterator[RenderableType]:
 
 def _facts(claim: Record) -> str:
     facts = [text.size(claim["bytes"])] if claim["bytes"] else []
-    facts += [f"owner {claim['owner']}"] if claim["owner"] else []
+    facts += [f"{holder} {claim[holder]}" for holder in ("team", "owner") if claim[holder]]
     facts += [
         f"{verb} {claim[key][:10]}" for verb, key in (("written", "last_write"), ("read", "last_read")) if claim[key]
     ]

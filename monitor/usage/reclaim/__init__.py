@@ -14,7 +14,7 @@ def claims_of(results: Sequence[TableResult], around: Surroundings) -> tuple[lis
     ledger = Ledger(around.namespace, around.evidence.uses, around.now)
     claims = [
         *scratch.trash(ledger, around),
-        *tables.claims(ledger, results, around.locations),
+        *tables.claims(ledger, results, around.locations, around.settings),
         *unowned.claims(ledger, around),
         *scratch.claims(ledger, around),
     ]

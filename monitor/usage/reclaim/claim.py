@@ -38,6 +38,7 @@ class Claim(NamedTuple):
     owner: str | None = None
     # Whether each part goes as a whole.
     removes_parts: bool = True
+    team: str | None = None
 
     @property
     def inodes(self) -> int:

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from monitor.audit.snapshot import TableResult
+from monitor.config.settings import Settings
 from monitor.judge.checks.leftover import location_of
 from monitor.judge.fixes import statements
-from monitor.judge.fixes.quoting import UnspellableError, identifier, shell_word
+from monitor.judge.fixes.quoting import UnspellableError, identifier
 from monitor.judge.fixes.targets import DEAD_DATA, EXPIRY, LEFTOVER, REWRITE, UPKEEP, Rule, Target
 from monitor.judge.habits.retention import expired_in_metastore
 from monitor.judge.habits.stage import dormant_after
@@ -17,6 +18,7 @@ from monitor.judge.view.table import PartitionView, TableView
 from monitor.model import text
 from monitor.model.batches import batches
 from monitor.model.location import Location
+from monitor.usage.commands import plan_command
 from monitor.usage.in_use.activity import awaited_load
 from monitor.usage.locations import Locations
 from monitor.usage.namespace import outermost
@@ -38,9 +40,9 @@ COMPACTION_RISK = (
 UNREAD = "part of the table could not be read"
 
 
-def claims(ledger: Ledger, results: Sequence[TableResult], locations: Locations) -> Iterator[Claim]:
+def claims(ledger: Ledger, results: Sequence[TableResult], locations: Locations, settings: Settings) -> Iterator[Claim]:
     tables = [
-        _Table(ledger, result, result.view, ledger.uses.resolve(result.table.location), locations)
+        _Table(ledger, result, result.view, ledger.uses.resolve(result.table.location), locations, settings)
         for result in results
         if result.view and result.table.location
     ]
@@ -54,9 +56,16 @@ def claims(ledger: Ledger, results: Sequence[TableResult], locations: Locations)
 
 class _Table:
     def __init__(
-        self, ledger: Ledger, result: TableResult, view: TableView, root: Location, locations: Locations
+        self,
+        ledger: Ledger,
+        result: TableResult,
+        view: TableView,
+        root: Location,
+        locations: Locations,
+        settings: Settings,
     ) -> None:
         self._ledger, self._result, self._view, self._root = ledger, result, view, root
+        self._settings = settings
         self._table = table = result.table
         self._selected_by = next(filter(None, (locations.views.get(name) for name in table.full_names)), None)
         self._extended_at = max(locations.extended_at.get(name, 0.0) for name in table.full_names)
@@ -201,7 +210,7 @@ class _Table:
         if reason := self._view.format.no_removal(self._view) or obstacle:
             self._ledger.withhold(request, reason)
         elif parts := [part for part in parts if self._ledger.count(part, kind)]:
-            yield self._in_place(kind, parts, summary, risk)
+            yield self._in_place(kind, parts, summary, risk, "--clean")
 
     def _mergeable(self, parts: Sequence[Part]) -> Sequence[Part]:
         """`monitor plan` looks at the files itself, so only other tables are looked for here."""
@@ -276,9 +285,8 @@ class _Table:
         elsewhere = partition.facts.location
         return self._ledger.uses.resolve(elsewhere) if elsewhere else self._root.child(partition.path)
 
-    def _in_place(self, kind: Kind, parts: Sequence[Part], summary: str, risk: str) -> Claim:
-        target = self._table.full_name if self._is_registered else str(self._root)
-        claim = self._claim(kind, parts, summary, [f"monitor plan {shell_word(target)}"], risk)
+    def _in_place(self, kind: Kind, parts: Sequence[Part], summary: str, risk: str, *flags: str) -> Claim:
+        claim = self._claim(kind, parts, summary, [plan_command(self._settings, self._view, *flags)], risk)
         return claim._replace(removes_parts=False)
 
     def _claim(self, kind: Kind, parts: Sequence[Part], summary: str, commands: Sequence[str], *risks: str) -> Claim:

@@ -17,7 +17,27 @@ function duration(seconds) {
   return `${Math.max(Math.floor(seconds / length), 0)} ${unit}`;
 }
 
-const moment = (seconds) => `${new Date(1000 * seconds).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+const signed = (amount, spell = number) => (amount > 0 ? "+" : amount < 0 ? "−" : "") + spell(Math.abs(amount));
+
+// Making a format is slow, so each zone's is kept. Swedish spells a time as 2026-05-20 10:30.
+const formats = new Map();
+function wallClock(seconds, zone) {
+  if (zone === "UTC") return new Date(1000 * seconds).toISOString().slice(0, 16).replace("T", " ");
+  const timeZone = zone.replace(/^UTC(?=[+-])/, "");
+  if (!formats.has(zone)) formats.set(zone, new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "short" }));
+  return formats.get(zone).format(1000 * seconds);
+}
+
+function moment(seconds, zone = "UTC") {
+  try {
+    return `${wallClock(seconds, zone)} ${zone}`;
+  } catch {
+    return moment(seconds); // The browser does not know that zone.
+  }
+}
+
+const secondsOf = (isoTime) => Date.parse(isoTime) / 1000;
+const sumOf = (rows, field) => rows.reduce((total, row) => total + row[field], 0);
 
 // make("td.number", "12") is <td class="number">12</td>. Children may be nested lists, or false for none.
 function make(spec, ...children) {
@@ -31,7 +51,14 @@ function make(spec, ...children) {
 const classOf = (state) => state.replace(" ", "-");
 const badge = (state) => make(`span.badge.${classOf(state)}`, state);
 const section = (title, ...children) => make("section", make("h2", title), children);
-const prose = (text) => text.split(/`([\w .=-]+)`/).map((piece, position) => (position % 2 ? make("code", piece) : piece));
+const link = (text, href) => Object.assign(make("a", text), { href });
+const button = (spec, content, onclick) => Object.assign(make(`button${spec}`, content), { type: "button", onclick });
+
+function bar(share) {
+  const filled = make("div");
+  filled.style.width = share ? `max(2px, ${100 * Math.min(share, 1)}%)` : "0";
+  return make("div.bar", filled);
+}
 
 // Sets the text only if it differs, so that a screen reader does not repeat it.
 function say(selector, text) {
@@ -40,7 +67,7 @@ function say(selector, text) {
   element.hidden = !text;
 }
 
-// The tables, and on a served page its `version`.
+// What the page shows, and on a served page its `version`.
 let report = JSON.parse(find("#data").textContent);
 const isServed = Boolean(report.version);
 // The daemon's clock may differ from this device's.
@@ -48,9 +75,17 @@ let clockOffset = 0;
 const now = () => Date.now() / 1000 + clockOffset;
 
 // A served page gives an age, which keeps counting. A saved report gives the time.
-function timeOf(seconds) {
-  const element = make("time", isServed ? `${duration(now() - seconds)} ago` : moment(seconds));
-  element.title = moment(seconds);
+function timeOf(seconds, zone) {
+  const element = make("time", isServed ? `${duration(now() - seconds)} ago` : moment(seconds, zone));
+  element.title = moment(seconds, zone);
   element.dataset.since = seconds;
   return element;
+}
+
+// The daemon's other views of one table. A saved page has none to link to.
+function viewsOf(table) {
+  const name = encodeURIComponent(table);
+  const views = { health: ["Health", `./#open=${name}`], changes: ["Changes", `changes#table=${name}`], usage: ["Capacity", `usage#table=${name}`] };
+  const others = Object.entries(views).filter(([page]) => page !== report.page);
+  return isServed && make("span.views", others.map(([, [title, href]]) => link(`${title} of this table`, href)));
 }

@@ -1,172 +1,131 @@
-// The list of tables, and the address that describes it.
+// A list that sorts all of its rows, and draws only the first ones until it is asked for more or printed.
 
-const PAGE = 200;
-// A first click shows the worst end: the most files, but the smallest average.
-const ASCENDING_FIRST = ["rank", "name", "average", "read"];
-// `sought` is a table that a link names and that has not been shown yet.
-const view = { sort: "rank", direction: 1, health: "", limit: PAGE, open: new Set(), sought: null, isPrinting: false };
+const lists = [];
+const MORE_PAGES = 5;
+let isPrinting = false;
 
-const rowOf = (name) => findAll(".row").find((line) => line.dataset.name === name);
-const tableNamed = (name) =>
-  report.tables.find((table) => table.name === name) ??
-  report.tables.find((table) => [table.name, ...table.aliases].some((each) => each.toLowerCase() === name.toLowerCase()));
+// A column has a `title` and a `cell` for each row. These are optional:
+//   key       the row's field to sort by
+//   style     its classes. `name` heads the row, and `medium` and `wide` columns need a screen that wide
+//   rising    a first click shows the smallest values, or A first
+//   fold      its text under the name, on a screen that has no room for it
+//   hint      what its title means
+//   isShown   whether this report has it at all
+const textColumn = (key, title, style = "") => ({ key, title, style, rising: true, cell: (row) => row[key], fold: (row) => row[key] });
+const numberColumn = (key, title, spell, style = "", fold = (text) => `${title.toLowerCase()} ${text}`) => ({
+  key,
+  title,
+  style: `.number${style}`,
+  cell: (row) => (row[key] === null ? "–" : spell(row[key], row)),
+  fold: (row) => row[key] && fold(spell(row[key], row), row[key]),
+});
 
-function row(table) {
-  const figure = (spec, value, spell) => make(`td.number${spec}`, value === null ? "–" : spell(value));
-  const checks = table.groups.map((group) => group.check + (group.label === "silenced" ? " (silenced)" : ""));
-  const changes = ["new", "worse", "fixed"].filter((word) => table.changes[word]);
-  const tags = changes.map((word) => make("span.tag", `${number(table.changes[word])} ${word}`));
-  // A narrow screen has no room for these columns.
-  const folded = [
-    table.partitions && count(table.partitions, "partition"),
-    table.size !== null && size(table.size),
-    table.removable && `${number(table.removable)} removable`,
-  ];
-  const button = make("button", table.name);
-  const line = make(
-    "tr.row",
-    make("td", badge(table.health)),
-    make("th.name", button, table.unread && make("span.tag.unread", table.unread), tags, make("p.folded", folded.filter(Boolean).join(" · "))),
-    make("td.wide.quiet", [...new Set(checks)].join(", ")),
-    figure(".medium", table.partitions || null, number),
-    figure("", table.files, number),
-    figure(".medium", table.removable, number),
-    figure(".medium", table.size, size),
-    figure(".wide", table.average, size),
-    figure(".wide.quiet.read", table.read, timeOf),
-  );
-  line.cells[1].scope = "row";
-  line.dataset.name = table.name;
-  button.ariaExpanded = view.open.has(table.name);
-  line.onclick = () => {
-    if (view.open.delete(table.name)) line.nextSibling.remove();
-    else {
-      view.open.add(table.name);
-      line.after(detail(table));
-    }
-    button.ariaExpanded = view.open.has(table.name);
-    remember();
-  };
-  if (view.open.has(table.name)) return [line, detail(table)];
-  return view.isPrinting && (table.groups.length || table.unread) ? [line, detail(table, true)] : [line];
-}
-
-function inOrder(first, second) {
-  const [a, b] = [first[view.sort], second[view.sort]];
-  // What is unknown goes last, whichever way the column runs.
-  return (a === null) - (b === null) || view.direction * ((a > b) - (a < b));
-}
-
-function matchingTables() {
-  return report.tables
-    .filter(filterOf(find("#search").value))
-    .filter((table) => !view.health || table.health === view.health)
-    .filter((table) => !find("#regressed").checked || table.changes.new || table.changes.worse)
-    .sort(inOrder);
-}
-
-function draw() {
-  const matching = matchingTables();
-  const lastOpen = matching.findLastIndex((table) => view.open.has(table.name));
-  const shown = view.isPrinting ? matching : matching.slice(0, Math.max(view.limit, lastOpen + 1));
-  const body = make("tbody", shown.map(row));
-  find("#tables > tbody").replaceWith(body);
-  find("#more").hidden = shown.length === matching.length;
-  const noun = matching.length < report.tables.length ? "matching table" : "table";
-  say("#count", (shown.length < matching.length ? `The first ${number(shown.length)} of ` : "") + count(matching.length, noun));
-  for (const tile of findAll("#tiles button")) tile.ariaPressed = tile.value === view.health;
-  for (const heading of findAll("#tables > thead button")) {
-    heading.parentNode.ariaSort = heading.value !== view.sort ? null : view.direction > 0 ? "ascending" : "descending";
+class List {
+  // `sort` is the default order, with a - for a falling one. With `detailOf`, a row opens, and is known by its `keyOf`.
+  constructor(root, { id, noun, columns, sort, pageSize = 200, isMain, keyOf, detailOf, printedDetailOf, classOf }) {
+    Object.assign(this, { root: find(root), noun, columns, pageSize, keyOf, detailOf, printedDetailOf, classOf });
+    Object.assign(this, { defaultSort: sort, sortField: isMain ? "sort" : `sort-${id}`, limit: pageSize, open: new Set() });
+    this.rows = [];
+    this.headings = columns.map((column) => this.heading(column));
+    this.table = Object.assign(make("table.list", make("thead", make("tr", this.headings)), make("tbody")), { id });
+    this.count = Object.assign(make("p.count.quiet"), { role: "status" });
+    this.more = button(".button.more", "Show more", () => this.showMore());
+    if (isMain) [this.count.id, this.more.id] = ["count", "more"];
+    const filters = this.root.querySelector(".filters") ?? this.root.appendChild(make("div.filters"));
+    filters.append(this.sorter(), this.count);
+    this.root.append(this.table, this.more);
+    lists.push(this);
   }
-  drawTotals(matching);
-}
 
-// Scrolls to the table that a link names, or says why it cannot.
-function seek() {
-  const table = view.sought && tableNamed(view.sought);
-  if (table && !view.open.has(table.name)) {
-    view.open.add(table.name);
-    draw();
+  heading({ key, title, style = "", rising, hint = "" }) {
+    const first = rising ? key : `-${key}`, second = rising ? `-${key}` : key;
+    const sort = () => this.sortBy(this.order() === first ? second : first);
+    const content = key ? Object.assign(button("", title, sort), { value: key, title: hint }) : title;
+    return Object.assign(make(`th${style}`, content), { scope: "col" });
   }
-  const line = table && rowOf(table.name);
-  if (line) {
-    view.sought = null;
-    line.scrollIntoView({ block: "start" });
+
+  // A narrow screen hides some headings, so there every order is offered in a menu.
+  sorter() {
+    const orders = this.columns.filter(({ key }) => key).flatMap(({ key, title }) => [new Option(`${title} ↑`, key), new Option(`${title} ↓`, `-${key}`)]);
+    this.menu = Object.assign(make("select", orders), { ariaLabel: "Sort by", onchange: () => this.sortBy(this.menu.value) });
+    return make("label.choice.sorter", "Sort by ", this.menu);
   }
-  const why = table ? "does not match the filter. Clear the filter to see it." : `is not in this report. ${report.whyAbsent}`;
-  say("#unshown", view.sought ? `${view.sought} ${why}` : "");
-}
 
-// The address holds the whole view, so that a link or a reload shows the same one.
-function remember() {
-  const isDefaultOrder = view.sort === "rank" && view.direction > 0;
-  const open = matchingTables().map((table) => table.name).filter((name) => view.open.has(name));
-  const state = [
-    ["filter", find("#search").value],
-    ["health", view.health],
-    ["sort", !isDefaultOrder && (view.direction > 0 ? "" : "-") + view.sort],
-    ["regressed", find("#regressed").checked && "1"],
-    ...open.map((name) => ["open", name]),
-  ];
-  history.replaceState(null, "", `#${new URLSearchParams(state.filter(([, value]) => value))}`);
-}
+  order() {
+    const chosen = view[this.sortField];
+    return this.columns.some(({ key }) => key === chosen.replace(/^-/, "")) ? chosen : this.defaultSort;
+  }
 
-function recall() {
-  const state = new URLSearchParams(location.hash.slice(1));
-  const [, descending, column] = /^(-?)(.*)/.exec(state.get("sort") ?? "");
-  const isSorted = findAll("#tables > thead button").some((heading) => heading.value === column);
-  find("#search").value = state.get("filter") ?? "";
-  find("#regressed").checked = state.has("regressed") && !find("#regressed").parentNode.hidden;
-  Object.assign(view, {
-    sort: isSorted ? column : "rank",
-    direction: isSorted && descending ? -1 : 1,
-    health: findAll("#tiles button").find((tile) => tile.value === state.get("health"))?.value ?? "",
-    open: new Set(report.tables.length === 1 ? [report.tables[0].name] : state.getAll("open")),
-    sought: state.get("open"),
-  });
-  draw();
-  seek();
-}
+  sortBy(order) {
+    choose({ [this.sortField]: order === this.defaultSort ? "" : order });
+  }
 
-function redraw() {
-  view.limit = PAGE;
-  draw();
-  seek();
-  remember();
-}
+  openKeys() {
+    return this.open.size ? this.rows.map(this.keyOf).filter((key) => this.open.has(key)) : [];
+  }
 
-function filterBy(words) {
-  find("#search").value = words;
-  redraw();
-}
+  showMore() {
+    const firstAdded = this.limit;
+    this.limit += MORE_PAGES * Math.max(this.pageSize, 40);
+    this.draw();
+    const line = findAll(":scope > tbody > .row", this.table)[firstAdded];
+    line.tabIndex = -1;
+    (line.querySelector("button") ?? line).focus();
+  }
 
-function rankTables() {
-  for (const [rank, table] of report.tables.entries()) table.rank = rank;
-}
+  // `rows` are those that match the filter, of `total`.
+  show(rows, total = rows.length) {
+    const key = this.order().replace(/^-/, ""), direction = this.order().startsWith("-") ? -1 : 1;
+    // What is unknown goes last, whichever way the column runs.
+    const compare = ({ [key]: a }, { [key]: b }) => (a === null) - (b === null) || direction * ((a > b) - (a < b));
+    Object.assign(this, { rows: rows.toSorted(compare), total });
+    this.menu.value = this.order();
+    this.columns.forEach((column, position) => {
+      this.headings[position].ariaSort = column.key !== key ? null : direction > 0 ? "ascending" : "descending";
+    });
+    this.draw();
+  }
 
-for (const heading of findAll("#tables > thead button")) {
-  heading.onclick = () => {
-    const first = ASCENDING_FIRST.includes(heading.value) ? 1 : -1;
-    Object.assign(view, { sort: heading.value, direction: view.sort === heading.value ? -view.direction : first });
-    redraw();
-  };
+  draw() {
+    const { rows } = this;
+    const isOpen = (row) => this.open.size > 0 && this.open.has(this.keyOf(row));
+    const shown = isPrinting ? rows : rows.filter((row, position) => position < this.limit || isOpen(row));
+    this.columns.forEach(({ isShown }, position) => (this.headings[position].hidden = isShown?.() === false));
+    const columns = this.columns.filter((_, position) => !this.headings[position].hidden);
+    this.table.tBodies[0].replaceWith(make("tbody", shown.map((row) => this.lines(row, columns, isOpen(row)))));
+    this.table.hidden = !rows.length;
+    this.more.hidden = shown.length === rows.length;
+    const amount = count(rows.length, rows.length < this.total ? `matching ${this.noun}` : this.noun);
+    const text = shown.length < rows.length ? `The first ${number(this.limit)} of ${amount}` : amount;
+    if (this.count.textContent !== text) this.count.textContent = text;
+  }
+
+  lines(row, columns, isOpen) {
+    const line = make(`tr.row${this.classOf?.(row) ?? ""}`, columns.map((column) => this.cell(row, column, columns)));
+    if (!this.detailOf) return line;
+    const key = this.keyOf(row), toggle = line.querySelector(".name > button");
+    const detail = (content) => content && make("tr.detail", Object.assign(make("td", content), { colSpan: columns.length }));
+    line.dataset.name = key;
+    toggle.ariaExpanded = isOpen;
+    line.onclick = ({ target }) => {
+      if (target.closest("a, label")) return;
+      if (this.open.delete(key)) line.nextSibling.remove();
+      else {
+        this.open.add(key);
+        line.after(detail(this.detailOf(row)));
+      }
+      toggle.ariaExpanded = this.open.has(key);
+      remember();
+    };
+    return [line, detail(isOpen ? this.detailOf(row) : isPrinting && this.printedDetailOf(row))];
+  }
+
+  cell(row, { style = "", cell }, columns) {
+    if (!style.includes(".name")) return make(`td${style}`, cell(row));
+    const folded = ["medium", "wide"].map((width) => {
+      const texts = columns.filter((column) => column.style?.includes(`.${width}`)).map((column) => column.fold?.(row));
+      return texts.some(Boolean) && make(`p.folded.for-${width}`, texts.filter(Boolean).join(" · "));
+    });
+    return Object.assign(make(`th${style}`, cell(row), folded), { scope: "row" });
+  }
 }
-find("#tiles").onclick = ({ target }) => {
-  const tile = target.closest("button");
-  if (!tile) return;
-  view.health = view.health === tile.value ? "" : tile.value;
-  redraw();
-};
-find("#search").oninput = find("#regressed").onchange = redraw;
-find("#more").onclick = () => {
-  const firstAdded = findAll(".row").length;
-  view.limit = firstAdded + 5 * PAGE;
-  draw();
-  findAll(".row button")[firstAdded].focus();
-};
-for (const dialog of findAll("dialog")) dialog.querySelector("button").onclick = () => dialog.close();
-onhashchange = recall;
-// The browser's own idea of where the reader was would undo the scroll to a linked table.
-history.scrollRestoration = location.hash.includes("open=") ? "manual" : "auto";
-rankTables();
-recall();

@@ -22,17 +22,16 @@ async function fetchNews() {
   const started = now();
   const fresh = new DOMParser().parseFromString(await (await fetched("", PAGE_PATIENCE_SECONDS)).text(), "text/html");
   const freshReport = JSON.parse(fresh.querySelector("#data").textContent);
-  if (view.isPrinting) return;
+  if (freshReport.page !== report.page) return location.reload();
+  await page.fetchMore?.();
+  if (isPrinting) return;
   const restore = markPlace();
   report = freshReport;
   document.title = fresh.title;
   for (const part of findAll("[data-live]")) part.replaceChildren(...fresh.getElementById(part.id).childNodes);
-  // With its tile gone, nothing could take this filter off.
-  if (!findAll("#tiles button").some((tile) => tile.value === view.health)) view.health = "";
-  rankTables();
+  page.load?.();
   draw();
   restore();
-  seek();
   Object.assign(contact, { newsSince: null, nextFetch: now() + (now() - started) / RENDER_SHARE });
 }
 
@@ -42,7 +41,8 @@ async function poll() {
     clockOffset = status.now - Date.now() / 1000;
     // An upgraded daemon's data may not suit this script.
     if (status.script !== report.script) return location.reload();
-    if (status.version !== report.version) {
+    const isOfTheSurvey = (report.section ?? report.page) === "usage";
+    if ((isOfTheSurvey ? status.usage_version : status.version) !== report.version) {
       contact.newsSince ??= now();
       const isSelecting = !getSelection().isCollapsed && now() - contact.newsSince < SELECTION_SECONDS;
       if (!isSelecting && now() >= contact.nextFetch) await fetchNews();
@@ -70,7 +70,7 @@ async function keepPolling() {
   setTimeout(keepPolling, 1000 * POLL_SECONDS);
 }
 
-if (isServed) {
+function followTheDaemon() {
   showAges();
   setInterval(showAges, 1000);
   keepPolling();

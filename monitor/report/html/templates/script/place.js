@@ -1,11 +1,11 @@
-// Drawing the list again without losing the reader's place, and printing all of it.
+// Drawing a page again without losing the reader's place, and printing all of it.
 
-const FOCUSABLE = "a, button, summary, [tabindex]";
+const FOCUSABLE = "a, button, input, summary, [tabindex]";
 
 // The parts that are drawn again, each under a name that outlasts the drawing.
 function regions() {
-  const named = new Map(["#scan", "#tiles", "#totals"].map((id) => [id, find(id)]).filter(([, element]) => element));
-  for (const line of findAll(".row")) named.set(`row ${line.dataset.name}`, line);
+  const named = new Map(findAll("[data-live], #focus, #totals, #trail, #map").map((part) => [`#${part.id}`, part]));
+  for (const line of findAll(".row[data-name]")) named.set(`row ${line.dataset.name}`, line);
   for (const each of findAll(".detail")) named.set(`detail ${each.previousSibling.dataset.name}`, each);
   return named;
 }
@@ -42,12 +42,15 @@ function markPlace() {
 }
 
 let afterPrinting;
-function setPrinting(isPrinting) {
-  if (isPrinting === view.isPrinting) return;
-  view.isPrinting = isPrinting;
+let foldedParts = [];
+function setPrinting(isNowPrinting) {
+  if (isNowPrinting === isPrinting || !page) return;
+  isPrinting = isNowPrinting;
   if (isPrinting) afterPrinting = markPlace();
   draw();
   afterPrinting();
+  if (isPrinting) foldedParts = findAll("details:not([open])");
+  for (const part of foldedParts) part.open = isPrinting;
 }
 // Chromium's media query flickers while it prints, so the events outrank it.
 let isBetweenEvents = false;

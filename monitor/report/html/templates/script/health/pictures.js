@@ -1,4 +1,4 @@
-// A table's partition map, recent arrivals, file sizes and partition list.
+// A table's partition map, recent arrivals, file sizes, files on disk and partition list.
 
 const SIZE_CLASSES = ["under 1 MiB", "1–5 MiB", "5–20 MiB", "20–64 MiB", "64–128 MiB", "128–512 MiB", "512 MiB and up"];
 const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
@@ -32,7 +32,7 @@ function partitionMap({ unit, columns, rows, leftOut }) {
   );
   const grid = make(
     `table.map.by-${unit}`,
-    make("thead", make("tr", make("th", unit === "week" && "Week of"), columns.map((name) => make("th", name)))),
+    make("thead", make("tr", make("th", { day: "Day", week: "Week of", year: "Year" }[unit]), columns.map((name) => make("th", name)))),
     make("tbody", rows.map(([day], row) => make("tr", make("th", unit === "year" ? day.slice(0, 4) : day), cells[row]))),
   );
   grid.role = "grid";
@@ -67,23 +67,28 @@ function recentArrivals({ unit, points, low, high, range }) {
   band.style.bottom = height(low);
   band.style.height = height(high - low);
   const bars = points.map(([label, value]) => {
-    const bar = make("div.arrival");
-    bar.style.height = height(value);
-    bar.role = "img";
-    bar.title = bar.ariaLabel = `${label}: ${unit === "bytes" ? size(value) : duration(value)}`;
-    return bar;
+    const column = make("div.arrival");
+    column.style.height = height(value);
+    column.role = "img";
+    column.title = column.ariaLabel = `${label}: ${unit === "bytes" ? size(value) : duration(value)}`;
+    return column;
   });
   const caption = `${points[0][0]} to ${points.at(-1)[0]}. The band is the usual ${unit === "bytes" ? "size" : "pause"}: ${range}.`;
   return section("Recent arrivals", make("div.arrivals", bars, band), make("p.caption", caption));
 }
 
 function sizeDistribution(counts) {
-  const rows = counts.map((files, position) => {
-    const bar = make("div");
-    bar.style.width = files ? `max(2px, ${(100 * files) / Math.max(...counts)}%)` : "0";
-    return make("tr", make("th", SIZE_CLASSES[position]), make("td", bar), make("td.number", number(files)));
-  });
+  const rows = counts.map((files, position) =>
+    make("tr", make("th", SIZE_CLASSES[position]), make("td", bar(files / Math.max(...counts))), make("td.number", number(files))),
+  );
   return section("Files by size", make("table.sizes", rows));
+}
+
+function filesOnDisk(uses) {
+  const [files, bytes] = [1, 2].map((field) => sumOf(uses, field));
+  const line = ([use, amount, weight]) => make("tr", make("th", use), make("td", bar(amount / files)), make("td.number", number(amount)), make("td.number", size(weight)));
+  const total = make("tr.total", make("th", "On disk"), make("td"), make("td.number", number(files)), make("td.number", size(bytes)));
+  return section("Live files, and all that is on disk", make("table.disk", uses.map(line), total));
 }
 
 function partitionList({ rows, partitions }) {
@@ -91,6 +96,6 @@ function partitionList({ rows, partitions }) {
   const headings = line("th", ["Partition", "Files", "Size", "Average", "In progress", "State"]);
   return section(
     rows.length < partitions ? `The ${rows.length} partitions with most files, of ${number(partitions)}` : "Partitions",
-    make("div.scroll", make("table.partitions", headings, rows.map((cells) => line("td", cells)))),
+    Object.assign(make("div.scroll", make("table.partitions", headings, rows.map((cells) => line("td", cells)))), { tabIndex: 0 }),
   );
 }
