@@ -27,6 +27,16 @@ def monitor(*arguments, env=None, timeout=120, **options):
     return result
 
 
+def in_shell(line, folder):
+    """What a line prints when a user pastes it into a shell. It must succeed."""
+    paths = {"PATH": f"{Path(MONITOR).parent}{os.pathsep}{os.environ['PATH']}", "HADOOP_HOME": ""}
+    result = subprocess.run(
+        ["bash", "-c", line], cwd=folder, env=os.environ | ISOLATED | paths, capture_output=True, text=True, timeout=120
+    )
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
 def report(*arguments, env=None):
     """The JSON of `monitor once`, with its exit code under "exit"."""
     result = monitor("once", "--output", "json", *arguments, env=env)
