@@ -187,7 +187,7 @@ def test_old_small_files_are_merged_although_they_raise_no_alarm(warehouse, form
 def test_old_versions_too_few_for_a_finding_are_planned_only_on_request(warehouse, format_):
     lake = Lake(warehouse, format_).nightly(range(8, 1, -1), files=3)
     lake.writer.compact(NOON - DAY, date(8))
-    lake.nightly([1])
+    lake.nightly([1], files=3)
     unasked, asked = plan(warehouse), plan(warehouse, cleans=True)
     assert (unasked.steps, unasked.omissions) == ([], [])
     assert asked.steps or "past its retention" in asked.omissions[0].reason
