@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -38,3 +39,10 @@ def test_a_fresh_install_runs_the_demo(source, tmp_path):
     run(tmp_path / "venv/bin/monitor", "bundle", tmp_path / "bundle")
     for name in ("alerts/prometheus.yml", "alerts/alertmanager.yml", "dashboards/json/table.json"):
         assert (tmp_path / "bundle" / name).read_text() == (ROOT / name).read_text()
+
+
+def test_a_wheel_has_every_template(tmp_path):
+    templates = {str(file.relative_to(ROOT)) for file in ROOT.glob("monitor/**/templates/**/*.*")}
+    assert {Path(name).suffix for name in templates} == {".html", ".css", ".js"}
+    with ZipFile(wheel(tmp_path)) as archive:
+        assert templates <= set(archive.namelist())

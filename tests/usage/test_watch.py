@@ -2,6 +2,7 @@ import pytest
 
 from monitor.model.errors import DeniedError
 from monitor.model.meter import Meter
+from monitor.report.usage.document import document
 from monitor.report.usage.metrics import samples
 from monitor.storage.accounts import Entry, Summary
 from monitor.usage import sources
@@ -9,7 +10,7 @@ from monitor.usage.locations import read_locations
 from monitor.usage.watch import Watch
 from tests.support.memory import InlinePool, MemoryFile
 from tests.support.warehouse import KIB, Warehouse, nightly_table
-from tests.usage.support import fill, report
+from tests.usage.support import fill, reclaim, report
 
 DATABASE = "/wh/dwd.db"
 
@@ -108,3 +109,17 @@ def test_the_survey_can_be_turned_off(warehouse):
     warehouse.storage.calls.clear()
     watch.take_turn(results, InlinePool(NameNode(warehouse.storage)))
     assert (warehouse.storage.calls, exported(watch, "reclaimable_inodes")["compaction",]) == ([], 4 * 14 * 29)
+
+
+def test_each_served_item_is_found_again_by_its_own_line(warehouse):
+    fill(warehouse, "/tmp/hive/ann/2b1c6f0e-8a57-4c0b-9d1e-3f6a2b7c8d90")
+    fill(warehouse, f"{DATABASE}/a/_temporary/0")
+    warehouse.configure(usage={"paths": "hdfs://sim/"})
+    watch = Watch(warehouse.settings, Meter())
+    watch.take_turn(warehouse.audit().tables, InlinePool(NameNode(warehouse.storage)))
+    items = document(watch.capacity.report(warehouse.settings))["reclaim"]
+    assert {item["kind"] for item in items} == {"trash", "scratch", "unowned", "dormant", "leftover", "compaction"}
+    for item in items:
+        place = item["command"].removeprefix("# monitor usage hdfs://sim")
+        assert item["path"].removeprefix("hdfs://sim") in reclaim(warehouse, item["kind"], place), item
+        assert item["removes"] == []
