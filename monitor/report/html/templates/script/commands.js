@@ -35,8 +35,8 @@ function command(text) {
 }
 
 // Backticks mark code. A `monitor` command that names its table is complete, and can be copied.
-function prose(text) {
-  const code = (piece) => [make("code", piece), /^monitor \w+ [^-]/.test(piece) && [" ", copyButton(piece)]];
+function prose(text, { canCopy = true } = {}) {
+  const code = (piece) => [make("code", piece), canCopy && /^monitor \w+ [^-]/.test(piece) && [" ", copyButton(piece)]];
   return text.split(/`(monitor [^`]+|[\w .=-]+)`/).map((piece, position) => (position % 2 ? code(piece) : piece));
 }
 

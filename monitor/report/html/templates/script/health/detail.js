@@ -34,11 +34,12 @@ function findingGroup(group, zone, isAdvised) {
   );
 }
 
+// The reasoning can quote another system, whose words must not become a command to copy.
 function cause({ severity, title, reasoning, fix }) {
   return make(
     `article.cause.${severity}`,
     make("h3", title),
-    reasoning && make("p", prose(reasoning)),
+    reasoning && make("p", prose(reasoning, { canCopy: false })),
     make("p.advice", make("strong", "Fix: "), prose(fix)),
   );
 }
@@ -110,8 +111,8 @@ function detail(table) {
   const trouble = make(
     "div",
     cautionsOf(table),
-    causes.length && section("What is wrong, and why", causes.map(cause)),
     restoration(table),
+    causes.length && section("What is wrong, and why", causes.map(cause)),
     groups.length && section("Findings", groups),
     table.explanation && remedies(table.explanation),
     !groups.length && table.health === "healthy" && make("p", "No findings."),
