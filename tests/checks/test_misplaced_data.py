@@ -98,7 +98,9 @@ def test_a_table_may_nest_every_load():
 
 
 @with_and_without_metastore
-@pytest.mark.parametrize("value", ["20260520", "2026-5-20", "2026_05_20", "20-05-2026", "2026-05-20 00%3A00%3A00"])
+@pytest.mark.parametrize(
+    "value", ["20260520", "2026-5-20", "2026_05_20", "20-05-2026", "26-05-20", "260520", "2026-05-20 00%3A00%3A00"]
+)
 def test_a_misspelled_date_is_critical_and_its_period_has_not_arrived(keys, value):
     scene = Scene(keys).hive_loads(skip=[0])
     load(scene, f"dt={value}")
@@ -152,3 +154,9 @@ def test_other_spellings_that_are_no_fault():
     assert misspelled([*new, "dt=2026-05", "dt=latest"]) == set()
     assert misspelled([f"s=a/{each}" for each in old[20:]] + [f"s=b/{each}" for each in new]) == set()
     assert misspelled(old[:57] + new[57:]) == set(new[57:])
+
+
+def test_six_digits_are_read_as_a_date_only_if_they_begin_with_the_present_year():
+    """200526 may as well be 20 May 2026, so a rename to 2020-05-26 would be a guess."""
+    since_2020 = days("dt=%Y-%m-%d", 2330, datetime(2020, 1, 1, tzinfo=UTC))
+    assert misspelled([*since_2020, "dt=260520", "dt=200526"]) == {"dt=260520"}

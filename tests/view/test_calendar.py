@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.warehouse import DAY, HOUR, MINUTE, NOON, day, nightly_table, spell
+from tests.support.warehouse import DAY, HOUR, MIB, MINUTE, NOON, Warehouse, at, day, nightly_table, spell
 
 MIDNIGHT = NOON - 12 * HOUR
 LATE = ("stale-table", "batch-late")
@@ -89,3 +89,27 @@ def test_hours_that_are_always_eight_ahead_are_a_wrong_zone_and_no_forecast(ware
     for back in range(30):
         table.load(spell(NOON - (back - 7) * HOUR, "dt=%Y-%m-%d/hr=%H"), NOON - back * HOUR, files=1)
     assert table.alarms() == {("timezone-skew", "future-partition")}
+
+
+@pytest.mark.parametrize("pattern", ["dt=%G%V", "week=%G-%V"])
+def test_a_years_first_weeks_are_no_months(warehouse, pattern):
+    table, now = warehouse.table(keys=[pattern.partition("=")[0]]), at("2026-04-15 12:00")
+    for back in range(14):
+        table.load(spell(now - (back + 1) * 7 * DAY, pattern), now - (back * 7 + 2) * DAY)
+    assert table.alarms(now) == set()
+    assert table.alarms(now + 7 * DAY) == {LATE}
+
+
+def test_months_that_were_backfilled_one_a_day_are_months(warehouse):
+    table = warehouse.table()
+    for month in range(1, 13):
+        table.load(f"dt=2025{month:02}", NOON - (13 - month) * DAY)
+    assert len(table.audit().view.dated) == 12
+
+
+@pytest.mark.parametrize(("size", "alarms"), [(200, set()), (20, {("load-size", "small-load")})])
+def test_the_numbered_branches_of_a_union_are_one_load_and_no_hours(size, alarms):
+    table = nightly_table(Warehouse(with_metastore=False), range(2, 16))
+    for branch in 1, 2:
+        table.load(f"{day(1)}/{branch}", NOON - 10 * HOUR, files=1, size=size * MIB)
+    assert table.alarms() == alarms

@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from heapq import nlargest
 from itertools import pairwise
 from math import ceil, floor
+from statistics import median
 from typing import NamedTuple
 
 from monitor.model.commit_options import TimeExtractor
@@ -48,6 +49,10 @@ def calendar_of(
     if 2 * len(dated) < len(periods) or not dated:
         return Calendar([None] * len(periods), None, read)
     grain = Counter(period.grain for period in dated[-50:]).most_common(1)[0][0]
+    if grain > DAY and _come_weekly(periods, contents):
+        return Calendar([None] * len(periods), None, lambda _: None)
+    if grain == DAY and any(period.grain < DAY for period in dated):
+        periods = [_without_subdirectory(name, period, read) for name, period in zip(names, periods, strict=True)]
     if grain >= DAY:
         return Calendar(periods, DAY if grain == DAY else None, read)
     # Values such as hr=00, hr=06 or min=15 name the start of a longer stretch.
@@ -58,6 +63,19 @@ def calendar_of(
         return Calendar(periods, grain, read)
     length = timedelta(seconds=usual)
     return Calendar([period and period._replace(end=period.start + length) for period in periods], usual, read)
+
+
+def _come_weekly(periods: Sequence[Period | None], contents: Sequence[Contents]) -> bool:
+    """A year's first twelve weeks are spelled like its months, as 2026-03 or 202603."""
+    began = {period: each.first_write for period, each in zip(periods, contents, strict=True) if period and each.files}
+    gaps = [later - earlier for earlier, later in pairwise(sorted(began.values())[-AGREEMENT_SAMPLE:])]
+    return len(gaps) >= MIN_AGREEMENT and 4 * DAY < median(gaps) < 10 * DAY
+
+
+def _without_subdirectory(name: str, period: Period | None, read: Reading) -> Period | None:
+    """Among days, a bare number below the date is one branch of a union, and no hour."""
+    parent, _, last = name.rpartition("/")
+    return read(parent) if period and period.grain < DAY and last.isdigit() else period
 
 
 def _with_extractor(extractor: TimeExtractor, name: str) -> Period | None:

@@ -17,6 +17,7 @@ RECENT_DATES, MIN_DATES = 14, 3
 _ALIKE = str.maketrans("23456789", "1" * 8)
 _NUMBER = re.compile(r"[0-9]+")
 _NUMBER_OR_ESCAPE = re.compile(r"%..|[0-9]+")
+_SHORT_YEAR = re.compile(r"[0-9]{2}([-/_.]?[0-9]{2}){2}")
 _YEAR_LAST = re.compile(r"([0-9]{2})[-/_.]?([0-9]{2})[-/_.]?([0-9]{4})")
 
 
@@ -140,7 +141,9 @@ def _time_meant(
         return None
     value = values[0].strip("'\" \t\r\n")
     readings = [value]
-    if match := _YEAR_LAST.fullmatch(value):
+    if _SHORT_YEAR.fullmatch(value) and f"20{value}".startswith(str(near.year)):
+        readings = [f"20{value}"]
+    elif match := _YEAR_LAST.fullmatch(value):
         readings = [f"{match[3]}-{match[2]}-{match[1]}", f"{match[3]}-{match[1]}-{match[2]}"]
     days = [each.start for each in map(period_of, readings) if each and each.grain == DAY]
     return min((day for day in days if day < near + timedelta(days=31)), key=lambda day: abs(day - near), default=None)
