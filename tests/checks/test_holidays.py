@@ -89,3 +89,9 @@ def test_a_stream_wakes_after_the_holiday():
 def test_an_unknown_entry_is_refused(entry):
     with pytest.raises(UsageError, match="is not a country, a market or a date"):
         with_flags({"targets": "/wh", "defaults": {"holidays": [entry]}}, {})
+
+
+@pytest.mark.parametrize(("holiday", "is_gap"), [("2026-05-26", False), ("2026-05-27", True)])
+def test_a_job_that_rests_on_a_holiday_leaves_out_the_day_before_it(holiday, is_gap):
+    table = working_days(Warehouse(defaults={"holidays": [holiday]}), "2026-05-28", skip=["2026-05-25"], rest="")
+    assert bool(table.alarms(at("2026-05-29 12:00"))) is is_gap

@@ -89,3 +89,35 @@ def test_a_period_that_is_being_written_again_is_no_gap(warehouse, age, is_gap):
     table = nightly_table(warehouse, set(range(1, 21)) - {3})
     table.write(f"{day(3)}/_temporary/0/part-0", 100, NOON - age)
     assert bool(table.findings(CHECK)) is is_gap
+
+
+@pytest.mark.parametrize(("missed", "history"), [(17, 32), (17, 45), (31, 63)])
+def test_an_outage_of_weeks_does_not_make_itself_usual(warehouse, missed, history):
+    [finding] = nightly_table(warehouse, [1, 2, *range(3 + missed, history)]).findings(CHECK)
+    assert finding.message.endswith(f"to 2026-05-17 ({missed} periods)")
+
+
+def test_a_fortnightly_table_has_no_outage(warehouse):
+    assert nightly_table(warehouse, range(1, 90, 14)).findings(CHECK) == []
+
+
+@pytest.mark.parametrize(("weeks", "is_gap"), [(1, True), (3, False)])
+def test_a_new_weekly_rest_is_usual_the_third_time(warehouse, weeks, is_gap):
+    table = nightly_table(warehouse, [back for back in range(1, 62) if back > 7 * weeks or back % 7 not in (3, 4)])
+    assert bool(table.alarms()) is is_gap
+
+
+@pytest.mark.parametrize(("missing", "is_gap"), [({5}, True), ({5, 6}, False)])
+def test_with_no_other_week_to_compare_one_day_is_a_gap_and_two_may_be_a_rest(warehouse, missing, is_gap):
+    assert bool(nightly_table(warehouse, set(range(1, 11)) - missing).findings(CHECK)) is is_gap
+
+
+@pytest.mark.parametrize("hours", [range(24), range(9, 18)])
+@pytest.mark.parametrize(("earlier", "is_gap"), [([(3, 10)], True), ([(3, 10), (5, 11)], False)])
+def test_an_hour_is_no_gap_if_two_other_days_lacked_one_near_it(warehouse, hours, earlier, is_gap):
+    table = warehouse.table(keys=("dt", "hr"))
+    for back in range(1, 13 if len(hours) < 24 else 7):
+        for hour in hours:
+            if (back, hour) not in [(1, 9), *earlier]:
+                table.load(f"{day(back)}/hr={hour:02}", NOON - back * DAY + (hour - 11) * HOUR, files=1)
+    assert bool(table.findings(CHECK)) is is_gap

@@ -63,7 +63,8 @@ def _same_slot(measure: Measure, slot: float, first: float, last: float) -> list
 
 
 def around(slot: float, cycle: float, cycles: int) -> list[float]:
-    return [slot + number * cycle for number in range(-cycles, cycles + 1) if number]
+    """Nearest first."""
+    return [slot + side * number * cycle for number in range(1, cycles + 1) for side in (-1, 1)]
 
 
 def _without(values: list[float], position: int) -> list[float]:
