@@ -66,3 +66,9 @@ def test_a_region_of_only_empty_files_is_absent(warehouse):
     table = regional(warehouse, lambda back, region: region != "jp" or back > 1)
     table.load(f"{day(1)}/region=jp", NOON - 10 * HOUR, size=0)
     assert table.verdicts(CHECK) == [("value-absent", "warning", None)]
+
+
+@pytest.mark.parametrize(("began", "fires"), [({}, True), ({"cn": 12, "eu": 18}, False)])
+def test_where_values_often_begin_one_may_end(warehouse, began, fires):
+    table = regional(warehouse, lambda back, region: back <= began.get(region, 99) and (region != "jp" or back > 1))
+    assert bool(table.findings(CHECK)) is fires
