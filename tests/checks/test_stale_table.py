@@ -276,3 +276,29 @@ def test_one_load_of_a_few_hours_is_no_habit(warehouse):
     for number in range(10):
         table.load(f"city={number}", NOON - 3 * DAY + number * HOUR)
     assert table.verdicts(CHECK) == []
+
+
+def test_a_job_that_starts_at_about_midnight_keeps_its_schedule_although_its_dates_do_not(warehouse):
+    table, midnight = warehouse.table(), NOON - 12 * HOUR
+    for back in range(40):
+        time = midnight - back * DAY + (-10 if back in (2, 5, 6, 10, 13, 18, 22, 23, 27, 31, 35) else 10) * MINUTE
+        table.load(spell(time), time, files=1)
+    assert table.verdicts(CHECK, midnight + 25 * HOUR) == []
+    assert table.verdicts(CHECK, midnight + 28 * HOUR) == [("batch-late", "warning", None)]
+
+
+def test_a_nightly_job_that_strays_by_ten_hours_is_late_before_its_following_run(warehouse):
+    table = warehouse.table()
+    for back in range(1, 41):
+        table.load(day(back), NOON - (back - 1) * DAY - (0 if back % 3 == 0 else 10) * HOUR)
+    assert table.verdicts(CHECK, NOON + DAY) == []
+    assert table.verdicts(CHECK, NOON + 38 * HOUR) == [("batch-late", "warning", None)]
+
+
+def test_an_outage_that_began_with_a_stutter_counts_once(warehouse):
+    table, run, outage = warehouse.table(keys=("dt", "hr")), warehouse.new_id(), NOON - 4 * DAY - 5 * HOUR
+    for number, time in enumerate(range(int(NOON - 6 * DAY), int(NOON), 5 * MINUTE)):
+        if not any(start < (time - outage) / MINUTE < end for start, end in ((-55, -30), (-25, 0), (0, 300))):
+            table.write(f"{spell(time, 'dt=%Y-%m-%d/hr=%H')}/part-{run}-0-{number}", 100 * MIB, time)
+    assert table.verdicts(CHECK, NOON + 10 * MINUTE) == []
+    assert table.verdicts(CHECK, NOON + 2 * HOUR) == [("stream-quiet", "warning", None)]

@@ -47,8 +47,10 @@ class Pace(NamedTuple):
 
 def arrivals_of(view: TableView) -> Sequence[Arrival]:
     """Oldest first."""
-    bursts = view.derived(_bursts)
-    return bursts if view.derived(is_stream) else max(view.derived(pace_of).arrivals, bursts, key=len)
+    if view.derived(is_stream) or not view.dated:
+        return view.derived(bursts_in)
+    by_period = view.derived(pace_of).arrivals
+    return max(by_period, view.derived(bursts_in), key=len) if _is_appended_to(view) else by_period
 
 
 def is_stream(view: TableView) -> bool:
@@ -97,7 +99,7 @@ def runs_of(loads: Sequence[Load]) -> list[Load]:
     return [*ends_a_run, loads[-1]]
 
 
-def _bursts(view: TableView) -> list[Arrival]:
+def bursts_in(view: TableView) -> list[Arrival]:
     """The stretches in which it was written, whatever its periods."""
     latest, commits = view.derived(last_data), view.format.data_commits(view)
     if view.derived(is_stream):
@@ -122,11 +124,15 @@ def _stream_spans(view: TableView) -> list[Span]:
     return [span for each in contents if each.trace and each.trace.kind == kind for span in each.spans]
 
 
+def _is_appended_to(view: TableView) -> bool:
+    """Whether a period usually takes several runs."""
+    recent = view.derived(loads_of)[-RECENT_RUNS:]
+    return 2 * sum(bool(load.period.grain > DAY or load.partitions[0].contents.pauses) for load in recent) > len(recent)
+
+
 def _appends(view: TableView) -> list[Span]:
-    """Where a period usually takes several runs. What reaches it after the next has begun is late rows."""
-    loads = view.derived(loads_of)
-    is_appended = [load.period.grain > DAY or load.partitions[0].contents.pauses for load in loads[-RECENT_RUNS:]]
-    if 2 * sum(map(bool, is_appended)) <= len(is_appended):
+    """What reaches a period after the next has begun is late rows."""
+    if not (loads := view.derived(loads_of)):
         return []
     ends = [*(load.first_write for load in loads[1:]), view.derived(last_data)]
     spans = (
@@ -191,7 +197,7 @@ def period_length(view: TableView) -> float:
     if view.dated and view.step and view.derived(writer_of).is_streaming:
         return view.step
     if not view.dated:
-        return median_low(_gaps([each.time for each in view.derived(_bursts)]) or [0])
+        return median_low(_gaps([each.time for each in view.derived(bursts_in)]) or [0])
     gaps, newest = _gaps([load.start for load in view.derived(loads_of)]), view.dated[-1]
     # One gap between dates shows no rhythm: it may be the distance to a stray one.
     return max(newest.end - newest.start, median_low(gaps) if len(gaps) > 1 else 0, view.derived(pace_of).interval)

@@ -9,7 +9,16 @@ from itertools import pairwise
 from statistics import median, median_low
 from typing import NamedTuple
 
-from monitor.judge.habits.arrivals import MIN_RUNS, RECENT_RUNS, Arrival, arrivals_of, is_stream, last_data, pace_of
+from monitor.judge.habits.arrivals import (
+    MIN_RUNS,
+    RECENT_RUNS,
+    Arrival,
+    arrivals_of,
+    bursts_in,
+    is_stream,
+    last_data,
+    pace_of,
+)
 from monitor.judge.habits.loads import MIN_HISTORY, Load
 from monitor.judge.habits.peers import DAYS_COMPARED, WEEK, Calendar, Peers, peers_of, slot_of
 from monitor.judge.habits.series import Series
@@ -24,7 +33,7 @@ SPARSE = 1.5 * DAY
 # Such a table may be late by this share of its interval.
 GRACE_SHARE = 0.1
 # A run that is off by up to this share of the interval has kept its schedule.
-CLOSE_SHARE = 1 / 3
+CLOSE_SHARE = 0.45
 # A steady job is late before the run after the missed one is due.
 LONGEST_GRACE_SHARE = 0.95
 # A stream may miss this many of its own rolls.
@@ -48,12 +57,16 @@ class Habit(NamedTuple):
 def habit_of(view: TableView) -> Habit | None:
     """None if the table has had too few arrivals to show one."""
     arrivals = view.derived(arrivals_of)
-    if not arrivals or arrivals[-1].load or arrivals[-1].until - arrivals[0].time < DAY - HOUR:
+    if not arrivals or arrivals[-1].until - arrivals[0].time < DAY - HOUR:
         return view.derived(habit_of_periods)
     if view.derived(is_stream):
         return _of_stream(view, arrivals)
-    habit = _of_runs(view, arrivals, arrivals[-1].time) if len(arrivals) > MIN_RUNS else None
     of_periods = view.derived(habit_of_periods)
+    if arrivals[-1].load and (not of_periods or of_periods.is_steady):
+        return of_periods
+    # A job can keep its schedule although its periods do not, as when it starts at about midnight.
+    bursts = view.derived(bursts_in)
+    habit = _of_runs(view, bursts, bursts[-1].time) if len(bursts) > MIN_RUNS else None
     # A period's later runs count only if they keep a schedule of their own.
     is_sooner = habit and of_periods and habit.is_steady and habit.deadline < of_periods.deadline
     return habit if is_sooner or not of_periods else of_periods
@@ -93,8 +106,16 @@ class _Waits:
         self.ends = self.starts if interval else [calendar.slot(each.until) for each in arrivals]
 
     def usual(self, slot: float) -> Usual | None:
-        earlier = [self.starts[0], *self.ends[1:-1]] if self.interval else [self.starts[0], *self.ends[:-1]]
-        return usual_of(peers_of(partial(self._wait, slot), slot, earlier), self.close)
+        earlier = self.ends[1:-1] if self.interval else self._spaced_ends()
+        return usual_of(peers_of(partial(self._wait, slot), slot, [self.starts[0], *earlier]), self.close)
+
+    def _spaced_ends(self) -> list[float]:
+        """Slots within `leeway` of each other see the same pause, which must count only once."""
+        spaced: list[float] = []
+        for end in reversed(self.ends[:-1]):
+            if not spaced or spaced[-1] - end > self.leeway:
+                spaced.append(end)
+        return spaced[::-1]
 
     def _wait(self, judged: float, slot: float) -> float | None:
         first, last = bisect_right(self.starts, slot), bisect_right(self.ends, slot + self.leeway)
