@@ -1,10 +1,12 @@
 from datetime import UTC, datetime
 from random import Random
+from zoneinfo import ZoneInfo
 
 import pytest
 
 from tests.lab.catalog import ORC
-from tests.support.warehouse import DAY, GIB, HOUR, MIB, MINUTE, NOON, Warehouse, day, nightly_table, spell
+from tests.support.hudi import hudi_table
+from tests.support.warehouse import DAY, GIB, HOUR, MIB, MINUTE, NOON, Warehouse, at, day, nightly_table, spell
 
 CHECK = "load-size"
 LAST_NIGHT = NOON - 10 * HOUR
@@ -170,3 +172,73 @@ def test_silent_subtasks_are_named_unless_the_others_took_over(warehouse, patter
                 f"{spell(time, pattern)}/part-{run}-{subtask}-{number}", (size if is_silent else 100) * MIB, time
             )
     assert [each.evidence["subtasks"] for each in table.findings(CHECK)] == ["1, 2"] * fires
+
+
+@pytest.mark.parametrize("growth", [0.97, 1.02, 1.05])
+@pytest.mark.parametrize(("share", "fires"), [(0.5, True), (1, False)])
+def test_the_usual_size_follows_steady_growth(warehouse, growth, share, fires):
+    table = warehouse.table()
+    for back in range(1, 41):
+        size = GIB * growth**-back * warehouse.random.uniform(0.98, 1.02) * (share if back == 1 else 1)
+        table.load(day(back), LAST_NIGHT - (back - 1) * DAY, size=int(size))
+    assert bool(table.findings(CHECK)) is fires
+
+
+@pytest.mark.parametrize(("still_days", "fires"), [((), True), ((6, 9, 13, 16, 20), False)])
+def test_a_table_that_often_stands_still_for_a_day_may_do_so_for_two(warehouse, still_days, fires):
+    table, size = warehouse.table(), GIB
+    for back in range(24, 0, -1):
+        size += back not in (1, 2, *still_days)
+        table.load(day(back), LAST_NIGHT - (back - 1) * DAY, size=size)
+    assert bool(table.findings(CHECK)) is fires
+
+
+@pytest.mark.parametrize(("date", "fires"), [("2026-10-25", False), ("2026-10-18", True)])
+def test_the_hour_that_the_clocks_repeat_is_rightly_loaded_twice(date, fires):
+    now, zone = at(f"{date} 05:00"), ZoneInfo("Europe/Berlin")
+    table = Warehouse(now, defaults={"timezone": zone.key}).table(keys=("dt", "hr"))
+    for start in range(int(now - 9 * DAY), int(now - HOUR), HOUR):
+        table.load(spell(start, "dt=%Y-%m-%d/hr=%H", zone), start + 65 * MINUTE, files=1)
+    if fires:
+        table.load(f"dt={date}/hr=02", at(f"{date} 02:05"), files=1)
+    assert bool(table.findings(CHECK)) is fires
+
+
+@pytest.mark.parametrize(("every", "last"), [(DAY, LAST_NIGHT), (DAY, NOON - 12 * HOUR), (7 * DAY, LAST_NIGHT)])
+@pytest.mark.parametrize(("share", "reason"), [(0.5, "small-load"), (1, None), (8, "large-load")])
+def test_a_table_keyed_by_run_has_a_usual_size(warehouse, every, last, share, reason):
+    table = warehouse.table(keys=("batch",))
+    for back in range(20):
+        time = last - back * every + warehouse.random.uniform(-10, 10) * MINUTE
+        table.load(f"batch=b{back}", time, size=int(200 * MIB * (1 if back else share)))
+    assert table.verdicts(CHECK) == [(reason, "warning", "batch=b0")] * bool(reason)
+
+
+def test_runs_at_about_midnight_keep_their_weekday(warehouse):
+    table = warehouse.table(keys=("batch",))
+    for back in range(30):
+        time = NOON - 12 * HOUR - back * DAY + (10 if back else -10) * MINUTE
+        table.load(f"batch=b{back}", time, size=200 * MIB if back % 7 else MIB)
+    assert CHECK not in table.audit().not_run
+    assert table.findings(CHECK) == []
+
+
+@pytest.mark.parametrize(
+    "writes",
+    [
+        [(back, name) for back in range(20) for name in (back, "all")],  # Every run adds to one partition.
+        [(back, back) for back in (0, 1, 5, 6, 14, 17, 29, 30, 31, 38, 52, 55)],  # It is loaded by hand.
+    ],
+)
+def test_other_undated_partitions_are_no_loads(warehouse, writes):
+    table = warehouse.table(keys=("city",))
+    for back, city in writes:
+        table.load(f"city=c{city}", LAST_NIGHT - back * DAY)
+    assert "not dates" in table.audit().not_run[CHECK]
+
+
+def test_commits_that_replace_the_only_file_are_no_loads(warehouse):
+    table, hudi = hudi_table(warehouse, NOON - 30 * DAY)
+    for back in range(20, -1, -1):
+        hudi.commit(LAST_NIGHT - back * DAY, ["region=cn"])
+    assert "not dates" in table.audit().not_run[CHECK]

@@ -5,10 +5,11 @@ from functools import partial
 
 from monitor.judge.checks import base
 from monitor.judge.habits.arrivals import last_data
-from monitor.judge.habits.loads import Load, bursts_of, finished_loads
+from monitor.judge.habits.loads import Load, bursts_of, finished, finished_loads
 from monitor.judge.habits.sizes import Shortfall, exceeded_size, frozen_copies, loaded_twice, shortfall_of
 from monitor.judge.habits.stage import running_since
 from monitor.judge.habits.subtasks import silent_subtasks
+from monitor.judge.habits.undated import undated_loads
 from monitor.judge.view.table import TableView
 from monitor.judge.view.writer import writer_of
 from monitor.model import text
@@ -33,7 +34,7 @@ def run(view: TableView) -> Iterator[Finding]:
     # An hour of a stream is as large as its traffic, and a stall has checks of its own.
     if view.step and view.step < text.DAY and view.derived(writer_of).is_streaming:
         return
-    loads = view.derived(finished_loads)
+    loads = view.derived(finished_loads) if view.dated else finished(view, view.derived(undated_loads))
     if not loads:
         return
     yield from _too_small(view, loads)
@@ -41,6 +42,10 @@ def run(view: TableView) -> Iterator[Finding]:
     yield from _frozen(view, loads)
     if not view.derived(writer_of).is_streaming:
         yield from _loaded_twice(view, loads)
+
+
+def _dates_or_runs(view: TableView) -> str | None:
+    return None if view.derived(undated_loads) else base.dates(view)
 
 
 def _too_small(view: TableView, loads: Sequence[Load]) -> Iterator[Finding]:
@@ -157,5 +162,5 @@ CHECK = base.Check(
         base.Reason("silent-subtasks", {"warning": "has silent subtasks"}, "page", subject="period", lack="short"),
         base.Reason("loaded-twice", {"warning": "has a load that seems to have run twice"}, "page", subject="period"),
     ),
-    needs=(base.live_files, base.locations, base.every_partition, base.dates),
+    needs=(base.live_files, base.locations, base.every_partition, _dates_or_runs),
 )

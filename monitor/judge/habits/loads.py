@@ -70,13 +70,16 @@ def loads_of(view: TableView) -> list[Load]:
             break
         partitions = list(group)[::-1]
         if period := partitions[0].period:
-            loads.append(_load(period, partitions))
+            loads.append(load_of(period, partitions))
     return loads[::-1]
 
 
 def finished_loads(view: TableView) -> list[Load]:
+    return finished(view, view.derived(loads_of))
+
+
+def finished(view: TableView, loads: Sequence[Load]) -> list[Load]:
     """The loads, less the newest while they may still be arriving, by how long the earlier ones took."""
-    loads = view.derived(loads_of)
     durations = sorted(load.last_write - load.first_write for load in loads[-2 * MIN_HISTORY - 1 : -1])
     if not durations:
         return []
@@ -114,18 +117,18 @@ def only_like(loads: Sequence[Load], partitions: Sequence[PartitionView]) -> lis
     """The loads, cut down to the regions that these partitions belong to."""
     wanted = set(map(other_values, partitions))
     groups = ([each for each in load.partitions if other_values(each) in wanted] for load in loads)
-    return [_load(load.period, group) for load, group in zip(loads, groups, strict=True) if group]
+    return [load_of(load.period, group) for load, group in zip(loads, groups, strict=True) if group]
 
 
 def loads_by_region(view: TableView) -> dict[Values, list[Load]]:
     regions = defaultdict(list)
     for load in view.derived(loads_of):
         for partition in load.partitions:
-            regions[other_values(partition)].append(_load(load.period, [partition]))
+            regions[other_values(partition)].append(load_of(load.period, [partition]))
     return regions
 
 
-def _load(period: Period, partitions: Sequence[PartitionView]) -> Load:
+def load_of(period: Period, partitions: Sequence[PartitionView]) -> Load:
     contents = [each.contents for each in partitions]
     files, size = sum([each.files for each in contents]), sum([each.size for each in contents])
     first, last = min(map(_first_write, partitions)), max([each.last_write for each in contents])

@@ -7,8 +7,8 @@ from statistics import median
 from typing import NamedTuple
 
 from monitor.judge.habits.arrivals import is_rewritten
-from monitor.judge.habits.loads import MIN_HISTORY, Load, bursts_of, history_before, loads_of, only_like
-from monitor.judge.habits.peers import WEEK, Calendar, Peers, peers_of, slot_of
+from monitor.judge.habits.loads import MIN_HISTORY, MIN_KEPT, Load, bursts_of, history_before, loads_of, only_like
+from monitor.judge.habits.peers import WEEK, WEEK_DAYS, Calendar, Peers, peers_of, slot_of
 from monitor.judge.habits.usual import STEADY_SHARE, Usual, usual_of
 from monitor.judge.view.table import PartitionView, TableView
 from monitor.judge.view.writer import writer_of
@@ -24,7 +24,8 @@ NEW_KIND_SHRINKS = 5
 LONGEST_SHORTFALL = 7
 # The bursts of a repeated load are alike, and together have this many times the usual files.
 LEAST_BURST_RATIO, LEAST_FILES_RATIO = 0.4, 1.5
-FROZEN_COPIES = 3
+# Equal copies show a frozen source if there are this many, and so long a standstill is this unlikely by chance.
+FROZEN_COPIES, FROZEN_CHANCE = 3, 0.01
 
 
 class Shortfall(NamedTuple):
@@ -34,8 +35,18 @@ class Shortfall(NamedTuple):
 
 
 def usual_size(view: TableView, load: Load, earlier: Sequence[Load]) -> Usual | None:
-    """Of the logarithm of its bytes."""
-    return usual_of(_peers(view, load, earlier, lambda each: log1p(each.size)), ALIKE) if earlier else None
+    """Of the logarithm of its bytes. In a table that grows steadily, each peer counts as large as it would be now."""
+    if growth := _growth(earlier):
+        grown = _peers(view, load, earlier, lambda each: log1p(each.size) + growth * (load.start - each.start))
+        if (usual := usual_of(grown, ALIKE)) and usual.is_steady:
+            return usual
+    return usual_of(_peers(view, load, earlier, lambda each: log1p(each.size)), ALIKE)
+
+
+def _growth(loads: Sequence[Load]) -> float:
+    """Per second. Loads are compared seven apart, so that a daily table's weekly cycle is no growth."""
+    pairs = list(zip(loads, loads[WEEK_DAYS:], strict=False))[-MIN_KEPT:]
+    return median([(log1p(new.size) - log1p(old.size)) / (new.start - old.start) for old, new in pairs] or [0])
 
 
 def shortfall_of(view: TableView, loads: Sequence[Load]) -> Shortfall | None:
@@ -82,7 +93,9 @@ def frozen_copies(view: TableView, loads: Sequence[Load]) -> Sequence[Load]:
     if len(copies) < FROZEN_COPIES or not copies[0].size or len(before) < MIN_HISTORY:
         return ()
     growths = [later[0].size > earlier[0].size for earlier, later in pairwise(before)]
-    return copies if sum(growths) >= STEADY_SHARE * len(growths) and len(copies) > max(map(len, before)) else ()
+    stood_still = 1 - len(before) / sum(map(len, before))
+    is_unusual = len(copies) > max(map(len, before)) and stood_still ** (len(copies) - 1) < FROZEN_CHANCE
+    return copies if is_unusual and sum(growths) >= STEADY_SHARE * len(growths) else ()
 
 
 def _of_its_kind(view: TableView, load: Load, earlier: Sequence[Load]) -> Sequence[Load]:
@@ -126,7 +139,8 @@ def doubled_paths(view: TableView) -> set[str]:
 def _is_repeated(view: TableView, partition: PartitionView, load: Load, earlier: Sequence[Load]) -> bool:
     """Several bursts of the usual size, where the same region of the earlier periods had one."""
     contents, bursts = partition.contents, len(bursts_of(partition))
-    if bursts < 2:
+    # The hour that the clocks repeat in autumn is rightly loaded twice.
+    if bursts < 2 or load.end - load.start >= 1.5 * (load.period.end - load.period.start).total_seconds():
         return False
     smaller, larger = sorted(((contents.size - contents.last_burst_size) / (bursts - 1), contents.last_burst_size))
     if smaller < LEAST_BURST_RATIO * larger:
