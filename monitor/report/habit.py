@@ -85,9 +85,13 @@ def _days(view: TableView, arrivals: Sequence[Arrival]) -> str:
     slot, since = Calendar.of(view).slot, arrivals[-1].until - DAYS_COMPARED * DAY
     stretches = ((slot(max(each.time, since)), slot(each.until)) for each in arrivals if each.until > since)
     days = {day for start, end in stretches for day in range(int(start // DAY), int(end // DAY) + 1)}
-    counts = Counter((day + 3) % WEEK_DAYS for day in days)  # 1970 began on a Thursday.
-    usual = sorted(day for day, count in counts.items() if 2 * count >= max(counts.values()))
-    if len(usual) == WEEK_DAYS or max(days) - min(days) < WEEK_DAYS:
+    span = range(min(days), max(days) + 1)
+    # 1970 began on a Thursday.
+    written, passed = (Counter((day + 3) % WEEK_DAYS for day in each) for each in (days, span))
+    shares = {day: count / passed[day] for day, count in written.items()}
+    usual = sorted(day for day, share in shares.items() if 2 * share >= max(shares.values()))
+    # A single day without data was more likely lost than taken off.
+    if len(usual) == WEEK_DAYS or len(span) <= max(WEEK_DAYS, len(days) + 1):
         return "every day"
     if usual == [0, 1, 2, 3, 4]:
         return "on working days"

@@ -1,12 +1,14 @@
 import json
 
+import pytest
 from rich.console import Console
 
 from monitor.audit.known import RULEBOOK
 from monitor.judge.explain.explanation import explain
 from monitor.report import explanation, json_report
+from monitor.report.habit import sentence_of
 from monitor.report.html import page
-from tests.support.warehouse import DAY, GIB, HOUR, MINUTE, NOON, day, spell
+from tests.support.warehouse import DAY, GIB, HOUR, MINUTE, NOON, day, nightly_table, spell
 
 
 def working_days(warehouse):
@@ -52,3 +54,12 @@ def test_the_page_draws_them_too(warehouse, visit):
     assert opened.locator(".arrival").last.get_attribute("title") == "2026-05-19: 44 GiB"
     assert opened.locator(".band").bounding_box()["height"] > 5
     assert opened.get_by_text("loads on working days at about 03:10").is_visible()
+
+
+@pytest.mark.parametrize(
+    ("days", "absent", "said"),
+    [(15, {6}, "every day"), (15, {5, 6}, "every day"), (10, {6}, "every day"), (15, {6, 13}, "every day but Friday")],
+)
+def test_a_lost_day_is_no_weekly_rest(warehouse, days, absent, said):
+    table = nightly_table(warehouse, set(range(1, days + 1)) - absent)
+    assert sentence_of(table.audit().view).startswith(f"loads {said} at ")
