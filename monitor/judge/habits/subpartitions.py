@@ -36,7 +36,7 @@ def absences_of(loads: Sequence[Load]) -> Iterator[Absence]:
         values = [{value for other, value in pairs if other == key} - NULL_NAMES for pairs in present]
         # A value that came once, such as a typing mistake, says nothing about the others.
         recurring = {value for value, periods in Counter(chain(*values)).items() if periods > 1}
-        known = accumulate(values, set.union)
+        known = accumulate(values, lambda seen, more: seen | more)
         changes = [
             (before - after | after - seen) & recurring
             for (before, after), seen in zip(pairwise(values), known, strict=False)

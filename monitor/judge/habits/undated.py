@@ -19,7 +19,8 @@ def undated_loads(view: TableView) -> list[Load]:
         return []
     if not (habit := view.derived(habit_of)) or not habit.is_steady:
         return []
-    starts, by_run = [run.time for run in runs], defaultdict(list[PartitionView])
+    starts = [run.time for run in runs]
+    by_run: dict[int, list[PartitionView]] = defaultdict(list)
     for partition in view.partitions:
         if partition.contents.files and (number := bisect(starts, partition.contents.last_write)):
             if partition.contents.first_write < starts[number - 1]:
