@@ -43,8 +43,9 @@ def evidence(warehouse):
     return [(each["kind"], each["is_guess"]) for each in incident["evidence"]]
 
 
-def test_generated_chains_are_one_incident_and_coincidences_are_not():
-    whole, apart, rounds = {False: 0, True: 0}, 0, 40
+@pytest.mark.parametrize("rounds", [10, pytest.param(240, marks=pytest.mark.clusters)])
+def test_generated_chains_are_one_incident_and_coincidences_are_not(rounds):
+    whole, apart = {False: 0, True: 0}, 0
     for seed in range(rounds):
         random = Random(seed)
         defaults = {"timezone": random.choice(ZONES)}
@@ -174,10 +175,12 @@ def test_an_owner_or_location_counts_only_if_most_of_its_tables_failed(warehouse
 
     add("a", 1, 1), add("b", 3, 1)
     assert groups(warehouse) == ["a", "b"]
-    add("c", 5, 1), add("d", 2, 0)
+    add("c", 5, 1)
     assert (groups(warehouse), evidence(warehouse)) == (["abc"], [(shared, True)])
-    add("e", 2, 0), add("f", 2, 0)
+    add("d", 2, 0)
     assert groups(warehouse) == ["a", "b", "c"]
+    add("e", 7, 1)
+    assert groups(warehouse) == ["abce"]
 
 
 @pytest.mark.parametrize(

@@ -140,9 +140,10 @@ def test_a_day_is_gated_whichever_key_comes_first(warehouse, keys):
         return "/".join({"dt": day(back), "region": f"region={region}"}[key] for key in keys)
 
     def gate(prefix, complete=False):
-        warehouse.auditor.scan(focus=prefix)
-        check_keys(warehouse.auditor.snapshot(), prefix)
-        [result] = select(warehouse.auditor.snapshot(), prefix).tables
+        auditor = warehouse.new_auditor()  # The gate trusts no earlier scan.
+        auditor.scan(focus=prefix)
+        check_keys(auditor.snapshot(), prefix)
+        [result] = select(auditor.snapshot(), prefix).tables
         return "; ".join(obstacles(result, prefix, complete))
 
     table = warehouse.table(keys=keys)

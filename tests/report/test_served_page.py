@@ -92,9 +92,8 @@ def test_an_open_page_follows_the_warehouse_keeps_its_place_and_says_when_contac
         daemon.start()
         page.wait_for_selector("#contact", state="hidden")
         press(page, "ods.t99")
-        assert json.loads(monitor("explain", database / "t99", "-o", "json").stdout)["causes"][0][
-            "title"
-        ] in page.inner_text("#tables")
+        title = json.loads(monitor("explain", database / "t99", "-o", "json").stdout)["causes"][0]["title"]
+        page.wait_for_selector(f"#tables :text('{title}')")
 
 
 def test_an_open_page_says_when_scans_have_stopped(visit, demo):

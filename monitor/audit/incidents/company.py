@@ -63,7 +63,8 @@ class Company:
         for trait, alike in _sharing(faults, traits).items():
             for lack in dict.fromkeys(fault.lack for fault in alike):
                 for run in together([fault for fault in alike if fault.lack == lack], within):
-                    if len(run) >= max(least, MOST * active[trait]):
+                    # One more sound table is counted, since three of four can well be chance.
+                    if len(run) >= max(least, MOST * (active[trait] + 1)):
                         yield from led_by_first(run, evidence._replace(shared=trait))
 
 
