@@ -43,7 +43,7 @@ def lost_paths(finding: Finding) -> list[str]:
 
 
 def without_commands(advice: str) -> str:
-    """For the page, which shows the commands that restore a loss by themselves."""
+    """For an output that shows the commands that restore a loss by themselves."""
     return advice.partition(_RUN)[0].removesuffix(_SEE_THE_PAGE)
 
 

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from monitor import writers
 from monitor.audit.snapshot import TableResult
+from monitor.history.findings import without_commands
 from monitor.judge.explain.explanation import Explanation
 from monitor.judge.forecast.changes import Change
 from monitor.judge.forecast.workload import Forecast
@@ -17,7 +18,7 @@ from monitor.model import text
 from monitor.model.findings import Cause
 from monitor.report import digest
 from monitor.report.habit import Recent, recent_of, sentence_of
-from monitor.report.terminal import STYLES, Unwrapped, job_lines, paragraph, partition_list
+from monitor.report.terminal import STYLES, Unwrapped, job_lines, paragraph, partition_list, restore_lines
 
 SCALE_WIDTH = 40
 VERDICTS = {
@@ -127,7 +128,8 @@ def _cause(cause: Cause) -> Iterator[RenderableType]:
         more = f" (and {text.count(others, 'more partition')})" if lead.partition and others else ""
         place = f"{lead.partition}{more}: " if lead.partition else ""
         yield _labelled("-", f"{place}{lead.message} [{lead.check}]", indent=11)
-    yield _labelled("Fix:", cause.fix, indent=6)
+    yield _labelled("Fix:", without_commands(cause.fix), indent=6)
+    yield from restore_lines(cause.findings, indent=11)
 
 
 def _change(view: TableView, rank: int, change: Change) -> Iterator[RenderableType]:

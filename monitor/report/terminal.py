@@ -9,6 +9,7 @@ from rich.text import Text
 
 from monitor.audit.incidents.grouping import Incident
 from monitor.audit.snapshot import Snapshot, TableResult
+from monitor.history.findings import restore_commands, without_commands
 from monitor.model.findings import Finding
 from monitor.model.text import count, printable
 from monitor.report import digest, triage
@@ -29,8 +30,8 @@ NAMED_EXAMPLES = 3
 TABLES_PER_SCREEN = 3
 INDENT = len("  critical ")
 PIPE_WIDTH, WIDEST = 80, 110
-# Wider than any name.
-UNWRAPPED_WIDTH = 10_000
+# Wider than any name or command.
+UNWRAPPED_WIDTH = 1_000_000
 
 
 class Unwrapped(Padding):
@@ -169,7 +170,14 @@ def findings_of(table: TableResult, findings: Sequence[Finding], fixes: digest.F
             oldest = f", back to {group.partitions[-1]}" if len(group.partitions) > 1 else ""
             yield paragraph(f"and {more:,} more{oldest}", "dim", INDENT)
         if fix := fixes.wording(table.name, lead):
-            yield _hanging(Text("Fix: ".rjust(INDENT), "green"), Text(printable(fix)))
+            yield _hanging(Text("Fix: ".rjust(INDENT), "green"), Text(printable(without_commands(fix))))
+            yield from restore_lines(group.findings, INDENT)
+
+
+def restore_lines(findings: Sequence[Finding], indent: int) -> Iterator[RenderableType]:
+    if commands := [command for each in findings for command in restore_commands(each)]:
+        yield paragraph("To restore it, run:", indent=indent)
+        yield from (Unwrapped(command, indent=indent) for command in commands)
 
 
 def job_lines(table: TableResult) -> Iterator[RenderableType]:

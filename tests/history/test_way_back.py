@@ -7,6 +7,7 @@ import shlex
 import pytest
 
 from monitor.model.errors import NotFoundError
+from monitor.report import terminal
 from tests.formats.lake.written import FORMATS, Lake, date
 from tests.history.support import TRASH, trash
 from tests.support.warehouse import CLUSTER, DAY, MIB, day
@@ -133,3 +134,11 @@ def test_only_a_partition_that_was_dropped_must_be_registered_again(watched, tab
     if is_dropped:
         del table.registered[day(3)]
     assert ("register" in loss(watched).advice) == is_dropped
+
+
+def test_the_terminal_gives_each_command_on_one_line(watched, table, capsys):
+    trash(table, day(3))
+    [command] = loss(watched).evidence["restore"]
+    terminal.show(terminal.open_console(), terminal.render(watched.auditor.snapshot(), with_partitions=False))
+    assert len(command) > terminal.PIPE_WIDTH
+    assert [line.strip() for line in capsys.readouterr().out.splitlines() if "hdfs dfs" in line] == [command]
