@@ -19,7 +19,9 @@ def test_after_kill_9_the_first_scan_is_cheap_and_no_alert_resolves(tmp_path):
         file.write_bytes(bytes(1000 if number else 0))
         os.utime(file, (written, written))
         os.utime(file.parent, (written, written))
-    daemon = Daemon("run", table.parent, "--cache-dir", tmp_path / "cache", "-c", config(tmp_path, scan={"workers": 1}))
+    # A survey's calls would count with the scan's.
+    settings = config(tmp_path, scan={"workers": 1}, usage={"interval": 0})
+    daemon = Daemon("run", table.parent, "--cache-dir", tmp_path / "cache", "-c", settings)
     with Prometheus([daemon.address], rule_files=[ALERTS / "prometheus.yml"]) as prometheus, daemon:
 
         def began():
