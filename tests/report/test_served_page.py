@@ -93,7 +93,7 @@ def test_an_open_page_follows_the_warehouse_keeps_its_place_and_says_when_contac
         page.wait_for_selector("#contact", state="hidden")
         press(page, "ods.t99")
         title = json.loads(monitor("explain", database / "t99", "-o", "json").stdout)["causes"][0]["title"]
-        page.wait_for_selector(f"#tables :text('{title}')")
+        page.wait_for_selector(f"[data-name='ods.t99'] + .detail .cause :text('{title}')")
 
 
 def test_an_open_page_says_when_scans_have_stopped(visit, demo):
