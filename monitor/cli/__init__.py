@@ -1,5 +1,7 @@
 """The commands: wiring only. Each imports its machinery when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -20,6 +22,8 @@ class _Commands(click.Group):
 
     def main(self, *arguments: Any, **options: Any) -> Any:
         host.prepare_streams()
+        # Otherwise the interpreter examines and frees every record of the scan, just before the process ends.
+        atexit.register(gc.freeze)
         try:
             with host.stopping_by_exception():
                 return super().main(*arguments, **options)

@@ -25,7 +25,8 @@ _DECLARED = re.compile(r"(parquet|orc|avro)|^(?:csv|json|text)\b|textinputformat
 
 def endings_of(names: Sequence[str]) -> tuple[Ending, ...]:
     """Hive, Flink and Trino give most of their files no ending, and those are left out."""
-    return tuple(map(Ending._make, Counter(_ENDING.findall("/".join(names) + "/")).items()))
+    found = _ENDING.findall("/".join(names) + "/")
+    return tuple([Ending(text, found.count(text)) for text in dict.fromkeys(found)])
 
 
 def combine_endings(endings: Iterable[Ending]) -> tuple[Ending, ...]:

@@ -39,7 +39,7 @@ class NativeHdfs:
             [file.length for file in files],
             [file.modification_time / 1000 for file in files],
             [(directory.path[start:], directory.modification_time / 1000) for directory in directories],
-            list(starmap(_access, map(_ACCESS_FIELDS, files))),
+            _accesses(files),
             {directory.path[start:]: _access(*_ACCESS_FIELDS(directory)) for directory in directories},
         )
 
@@ -81,6 +81,14 @@ class NativeHdfs:
                 if len(statuses) % ENTRIES_PER_CALL == 0:
                     before_next_page.get()()
         return statuses
+
+
+def _accesses(files: Sequence[FileStatus]) -> list[Access]:
+    fields = [(False, file.owner, file.group, file.permission, file.replication) for file in files]
+    # One job has written most directories, and comparing is quicker than looking each file up.
+    if fields and fields.count(fields[0]) == len(fields):
+        return [_access(*fields[0])] * len(fields)
+    return list(starmap(_access, fields))
 
 
 @lru_cache(maxsize=1 << 14)

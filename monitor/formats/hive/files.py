@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import compress
+from itertools import compress, filterfalse, groupby
 from math import ceil
 from operator import attrgetter
 
@@ -33,7 +33,7 @@ def fold_files(listing: Listing, rules: Rules) -> tuple[Contents, list[File]]:
         trace=trace,
         endings=endings_of(list(compress(names, sizes))),
         bucket_names=bucket_names(names) if rules.is_bucketed and names else None,
-        access=tuple(dict.fromkeys(reversed(data.access))),
+        access=tuple(dict.fromkeys(access for access, _ in groupby(reversed(data.access)))),
         codec=codec_in_name(names[-1]) if names else None,
         buckets=writer.count_buckets(names) if writer.count_buckets else 0,
         duplicates=duplicates_of(writer.kind, writer.duplication.find(data)) if writer.duplication else None,
@@ -67,8 +67,7 @@ def _sort_out(listing: Listing, marker: str) -> tuple[Listing, dict[Kind, list[F
         if (kind := naming.kind_of(names[position], marker)) is not Kind.DATA:
             apart.setdefault(kind, []).append(File(names[position], sizes[position], times[position]))
             not_data.add(position)
-    data = [position for position in range(len(names)) if position not in not_data]
-    data.sort(key=times.__getitem__)
+    data = sorted(filterfalse(not_data.__contains__, range(len(names))), key=times.__getitem__)
     access = [listing.access[i] for i in data] if listing.access else ()
     return Listing([names[i] for i in data], [sizes[i] for i in data], [times[i] for i in data], [], access), apart
 

@@ -117,6 +117,8 @@ def _holds_rows(view: TableView, directory: UpperLevel) -> bool:
 def _repeated_level(path: str) -> int:
     """The first level whose key has come before, or zero."""
     keys = _keys(path)
+    if len(set(keys)) == len(keys):
+        return 0
     return next((level for level, key in enumerate(keys) if key and key in keys[:level]), 0)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from itertools import dropwhile, groupby
+from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -129,9 +130,12 @@ def loads_by_region(view: TableView) -> dict[Values, list[Load]]:
 
 
 def load_of(period: Period, partitions: Sequence[PartitionView]) -> Load:
-    contents = [each.contents for each in partitions]
-    files, size = sum([each.files for each in contents]), sum([each.size for each in contents])
-    first, last = min(map(_first_write, partitions)), max([each.last_write for each in contents])
+    files, size, first, last = 0, 0, inf, -inf
+    for partition in partitions:
+        contents = partition.contents
+        began = bursts_of(partition)[0][0] if contents.pauses else contents.first_write
+        files, size = files + contents.files, size + contents.size
+        first, last = min(first, began), max(last, contents.last_write)
     return Load(period, partitions[0].start, partitions[0].end, partitions, files, size, first, last)
 
 
@@ -139,8 +143,3 @@ def bursts_of(partition: PartitionView) -> Sequence[Span]:
     """When it was loaded. A file that was copied in with a time long before the partition's own is no load."""
     spans = partition.contents.spans
     return [span for span in spans if span[1] >= partition.start - DAY] or spans
-
-
-def _first_write(partition: PartitionView) -> float:
-    bursts = bursts_of(partition)
-    return bursts[0][0] if bursts else partition.contents.first_write

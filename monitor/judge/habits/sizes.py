@@ -63,9 +63,10 @@ def shortfall_of(view: TableView, loads: Sequence[Load]) -> Shortfall | None:
 
 def _missed_size(view: TableView, load: Load, earlier: Sequence[Load]) -> float:
     """The usual size, if the load is too far below it. Otherwise zero."""
-    alike, ratio = _of_its_kind(view, load, earlier), view.policy.min_load_ratio
+    ratio = view.policy.min_load_ratio
     if load.size >= max(ratio, SMALL) * max(each.size for each in earlier) or (load.size and _is_holiday(view, load)):
         return 0
+    alike = _of_its_kind(view, load, earlier)
     if not (usual := usual_size(view, load, alike or earlier)):
         return 0
     typical = expm1(min(usual.median, usual.low - usual.below + log(WIDEST_SWING)))
@@ -115,7 +116,9 @@ def _spans_a_week(load: Load, earlier: Sequence[Load]) -> bool:
 
 
 def _is_holiday(view: TableView, load: Load) -> bool:
-    return load.period.grain < WEEK and Calendar.of(view).is_holiday(slot_of(load.period.start))
+    if not view.policy.holidays or load.period.grain >= WEEK:
+        return False
+    return Calendar.of(view).is_holiday(slot_of(load.period.start))
 
 
 def _peers(view: TableView, load: Load, earlier: Sequence[Load], measure: Callable[[Load], float]) -> Peers:
