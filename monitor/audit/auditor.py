@@ -144,9 +144,9 @@ class Auditor:
         return self._catalog.inventory().tables
 
     def snapshot(self) -> Snapshot:
-        departed = self._remembering.departed if self._remembering else {}
         with self._lock:
-            results = [result for _, result in sorted({**self._results, **departed}.items())]
+            by_name = self._remembering.with_departed(self._results) if self._remembering else self._results
+            results = [result for _, result in sorted(by_name.items())]
         now = self._now()
         tables = prioritised(with_shared_faults(with_retired_tables(results), self.settings, now))
         return Snapshot(now, str(self.settings.zone), tables, self._errors, self._last_scan, self._metastore_up)
@@ -238,7 +238,7 @@ class Auditor:
         try:
             result = None if self.closed else self._result(table, self._results.get(name), focus)
             if result and self._remembering and not self.closed:
-                result = self._remembering.with_history(result, self._scanners.get(name), self._now())
+                result = self._remembering.with_history(result, self._scanners.get(name), self._results, self._now())
             with self._lock:
                 last = self._results.get(name)
                 if not last or gone.has_left_the_catalog(last):

@@ -65,5 +65,5 @@ def accept(targets: tuple[str, ...], cache_dir: Path | None) -> None:
     accepted = [each for file in state.history_files(cache_dir) for each in accept_in(file, targets, time.time())]
     if not accepted:
         raise UsageError(f"no table that matches {' '.join(targets)} has a loss or a changed column to accept")
-    for table, episode in accepted:
-        click.echo(printable(f"accepted {table}: {episode.message}"))
+    for table, what in accepted:
+        click.echo(printable(f"accepted {table}: {what}"))

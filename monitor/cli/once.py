@@ -71,6 +71,7 @@ def once(
     from monitor.audit import selection
     from monitor.audit.baseline import compare
     from monitor.audit.baseline_losses import with_departed, with_losses
+    from monitor.audit.open_losses import with_open_losses
     from monitor.audit.saved_report import read_report
     from monitor.cli import audit
 
@@ -85,6 +86,7 @@ def once(
     snapshot = audit.scan(auditor, partition)
     if partition:
         selection.check_keys(snapshot, partition)
+        snapshot = snapshot if dump else with_open_losses(snapshot, state.known_files(cache_dir), settings)
         snapshot = selection.select(snapshot, partition)
     elif saved:
         snapshot = with_losses(snapshot, saved, settings)

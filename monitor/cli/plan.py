@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from monitor.cli import options
+from monitor.cli import options, state
 from monitor.cli.exits import Exit
 from monitor.model.errors import UsageError
 
@@ -78,6 +78,7 @@ def plan(
     """
     from monitor.audit.auditor import Auditor
     from monitor.audit.known import RULEBOOK
+    from monitor.audit.open_losses import with_open_losses
     from monitor.cli import audit
     from monitor.judge.plan.plan import capped, plan_of
     from monitor.judge.plan.units import schedule_of
@@ -92,6 +93,7 @@ def plan(
     limit = _size(budget)
     settings = options.load_settings(**flags)
     snapshot = audit.scan(Auditor(settings, cache_dir=cache_dir, is_command=True, trust="healthy"))
+    snapshot = with_open_losses(snapshot, state.known_files(cache_dir), settings)
     tables = [(table.view, table.active_findings) for table in snapshot.tables if table.view]
     dormant = _dormant_and_unnamed(snapshot, settings)
     errors = list(snapshot.errors)

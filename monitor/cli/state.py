@@ -52,7 +52,7 @@ def history_of(target: str, settings: "Settings", folder: Path | None) -> "Histo
     from monitor.audit.changes import last_seen
     from monitor.history.file import HistoryFile
 
-    seen = {file: moment for file in _files_in(folder or home()) if (moment := last_seen(file, target))}
+    seen = {file: moment for file in known_files(folder) if (moment := last_seen(file, target))}
     if not seen:
         return None
     file = max(seen, key=seen.__getitem__)
@@ -78,13 +78,19 @@ def default_folder(settings: "Settings", flags: Mapping[str, Any]) -> Path:
 
 
 def history_files(folder: Path | None) -> list[Path]:
-    top = folder or home()
-    if files := _files_in(top):
+    if files := known_files(folder):
         return files
-    raise UsageError(f"{top} holds no history; give --cache-dir the folder that the daemon names in its log")
+    raise UsageError(
+        f"{folder or home()} holds no history; give --cache-dir the folder that the daemon names in its log"
+    )
 
 
-def _files_in(top: Path) -> list[Path]:
+def known_files(folder: Path | None) -> list[Path]:
+    """The history in this folder, or else that of all this user's daemons."""
     from monitor.history.file import PATTERN
 
-    return sorted([*top.glob(PATTERN), *top.glob(f"*/{PATTERN}")])
+    top = folder or home()
+    try:
+        return sorted([*top.glob(PATTERN), *top.glob(f"*/{PATTERN}")])
+    except OSError:  # A service's user often has no home that it may read.
+        return []

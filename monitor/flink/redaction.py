@@ -9,16 +9,19 @@ MASK = "***"
 # Far more than is shown, so that a secret is masked before the line is cut.
 _SEARCHED = 4000
 _SECRET_NAME = (
-    r"(?:passw(?:or)?d|pwd|passphrase|secret|token|credential|signature|sig\b|jaas|(?:api|access|account|private).?key)"
+    r"(?:passw(?:or)?d|pwd|passphrase|\bpass\b|secret|token|credential|signature|sig\b|jaas|auth.user.info"
+    r"|(?:api|access|account|private|encryption).?key)"
 )
 _SECRETS = (
     re.compile(r"(://[^/\s:@]{0,200}:)\S{1,500}(?=@)"),
     re.compile(r"(jdbc:oracle:\w+:[^/\s]{1,200}/)\S{1,500}(?=@)", re.IGNORECASE),
-    re.compile(r"(\b(?:Bearer|Basic|Negotiate)\s+)[\w.+/=~-]{8,}"),
+    re.compile(r"(\b(?:Bearer|Basic|Negotiate)\s+|\bbearer\s+)[\w.+/=~-]{8,}"),
+    re.compile(rf"(\bvalue\s+').*(?='\s+for key\s+'[\w.-]{{0,200}}?{_SECRET_NAME})", re.IGNORECASE),
     re.compile(r"(identified by\s+|--password\s+)\S+", re.IGNORECASE),
     # A value can hold spaces and quotes, so nothing shows where it ends.
     re.compile(
-        rf"({_SECRET_NAME}[\w.-]{{0,40}}[\\'\"`]{{0,2}}\s{{0,4}}[=:]\s{{0,4}})(?!YES\)|NO\)|\s).+", re.IGNORECASE
+        rf"({_SECRET_NAME}[\w.-]{{0,40}}[\\'\"`]{{0,2}}\s{{0,4}}(?:[=:>]|->|has value)\s{{0,4}})(?!YES\)|NO\)|\s).+",
+        re.IGNORECASE,
     ),
 )
 

@@ -13,11 +13,11 @@ from monitor.config.settings import Settings
 from monitor.history import departures, differences, episodes, findings
 from monitor.history.census import Census
 from monitor.history.database import Database
-from monitor.history.entry import Entry
 from monitor.history.file import HistoryFile, UnusableError
 from monitor.history.listings import Listings
-from monitor.history.record import Change, Episode, Loss, Record
+from monitor.history.record import Change, Episode, Loss, Record, is_same_source, source_of
 from monitor.history.recovery import Recovery
+from monitor.history.revision import Revision
 from monitor.history.verdict import matters, must_wait
 from monitor.judge.checks import data_loss
 from monitor.judge.habits.stage import stage_of
@@ -63,7 +63,7 @@ class _Recent:
 class Chronicle:
     def __init__(self, file: HistoryFile, settings: Settings, catalog: Catalog, pool: Mapper) -> None:
         self._file, self._settings, self._catalog, self._pool = file, settings, catalog, pool
-        self._source = f"{','.join(sorted(settings.metastore.uris))} {settings.metastore.catalog or ''}".strip()
+        self._source = source_of(settings)
         self._recovery = Recovery(pool, settings, file.folder)
         self._recent: dict[str, _Recent] = {}
         self._census = Census(set(file.records))
@@ -97,7 +97,25 @@ class Chronicle:
             own = [each for each in own if each.check != data_loss.CHECK.name or not _is_covered(each, recent)]
         zone = view.zone if view else self._settings.zone
         of_losses = self._recovery.findings(table, view, recent.losses, zone, now) if recent.losses else []
-        return self._with_episodes(name, [*of_losses, *recent.of_columns, *own], recent, zone, now)
+        return [*of_losses, *recent.of_columns, *own]
+
+    def with_episodes(
+        self, name: str, made: Sequence[Finding], reported: Sequence[Finding], zone: tzinfo, now: float
+    ) -> list[Finding]:
+        """Record which of the `reported` findings opened or closed, and name in `made` the changes that came before."""
+        recent, alarms = self._recent.setdefault(name, _Recent()), episodes.worst_by_reason(reported)
+        is_current = recent.open_episodes is not None and episodes.are_current(recent.open_episodes, alarms)
+        if not is_current and name in self._file.records:
+            with suppress(UnusableError):
+                with self._file.transaction(name) as database:
+                    still_open = episodes.update(database, name, alarms, zone, now)
+                recent.open_episodes = still_open
+        return [episodes.with_preceding_change(each, recent.open_episodes or {}) for each in made]
+
+    def has_left_harmlessly(self, name: str) -> bool:
+        """Whether a table has left the catalog, and no loss of it is open."""
+        record, recent = self._file.records.get(name), self._recent.get(name)
+        return bool(record and record.dropped_at and recent and not recent.losses)
 
     def suspects_loss(self, name: str) -> bool:
         """Whether something has gone that a later scan may report."""
@@ -111,7 +129,7 @@ class Chronicle:
         self._recovery.forget_old(now)
         found, listings = [], Listings(self._pool)
         for name, record in self._file.records.copy().items():
-            is_ours = record.table.origin == "path" or record.source == self._source
+            is_ours = record.table.origin == "path" or is_same_source(record.source, self._source)
             if name in self._census.tables or not is_ours or not self._catalog.covers(record.table):
                 continue
             recent = self._recent.setdefault(name, _Recent())
@@ -119,11 +137,10 @@ class Chronicle:
             if not record.dropped_at or recent.losses or recent.open_episodes is None:
                 with suppress(UnusableError):
                     self._record_departure(record, recent, listings, now)
-            if dropped_at := self._file.records[name].dropped_at:
-                made = self._recovery.findings(record.table, None, recent.losses, zone, now, has_left=True)
-                made = self._with_episodes(name, made, recent, zone, now)
-            else:
-                made = self._recovery.findings(record.table, None, recent.losses, zone, now)
+            dropped_at = self._file.records[name].dropped_at
+            made = self._recovery.findings(record.table, None, recent.losses, zone, now, has_left=bool(dropped_at))
+            if dropped_at:
+                made = self.with_episodes(name, made, made, zone, now)
             if made:
                 found.append(Departed(record.table, dropped_at or now, made))
         return found
@@ -138,43 +155,43 @@ class Chronicle:
 
     def _record(self, table: Table, view: TableView | None, recent: _Recent, now: float) -> None:
         name, policy = table.full_name, view.policy if view else self._settings.policy_for(table.full_name)
-        if not view and name not in self._file.records:
+        record = self._file.records.get(name)
+        if not (view or record) or (record and self._file.is_borrowed and not record.is_of(table, self._source)):
             return
         with self._file.transaction(name) as database:
-            entry = Entry(database, self._record_of(table, recent, database, now), policy, now)
-            entry.close_losses()
+            revision = Revision(database, self._record_of(table, recent, database, now), policy, now)
+            revision.close_losses()
             is_compared = view is not None and _shows_live_files(view)
             if view:
-                self._take_definition(entry, view, database)
+                self._take_definition(revision, view, database)
             if view and is_compared:
-                if recent.stored is None or not entry.take_growth(view, recent.stored):
-                    entry.compare(view)
-                _take_writer(entry, view)
-            database.save_record(entry.record)
+                if recent.stored is None or not revision.take_growth(view, recent.stored):
+                    revision.compare(view)
+                _take_writer(revision, view)
+            database.save_record(revision.record)
             accepted_at = database.accepted_at(name)
             since, zone = max(accepted_at, now - policy.history_after), view.zone if view else self._settings.zone
-            of_columns = findings.of_columns(database, entry.record.table, since, self._recovery.acceptance(name), zone)
-            recent.of_columns = list(of_columns) if matters(table, policy, entry.record.is_dormant) else []
-        is_stored = is_compared and not entry.record.missing_since and view and not view.facts.unread
+            of_columns = findings.of_columns(
+                database, revision.record.table, since, self._recovery.acceptance(name), zone
+            )
+            recent.of_columns = list(of_columns) if matters(table, policy, revision.record.is_dormant) else []
+        is_stored = is_compared and not revision.record.missing_since and view and not view.facts.unread
         recent.stored = view.facts.partitions if view and is_stored else None
         recent.saved_at, recent.accepted_at = now, accepted_at
-        recent.covered = {*entry.doubtful, *(path for loss in entry.losses for path in loss.partitions)}
-        self._commit(entry, recent)
+        recent.covered = {*revision.doubtful, *(path for loss in revision.losses for path in loss.partitions)}
+        self._commit(revision, recent)
 
-    def _commit(self, entry: Entry, recent: _Recent) -> None:
+    def _commit(self, revision: Revision, recent: _Recent) -> None:
         """Memory follows the file only once the transaction has succeeded."""
-        for loss in entry.losses:
+        for loss in revision.losses:
             if loss.lost_at not in {each.lost_at for each in recent.losses}:
-                log.warning("%s has lost data: %s", entry.name, loss.reason)
-        self._file.records[entry.name], recent.losses = entry.record, entry.losses
+                log.warning("%s has lost data: %s", revision.name, loss.reason)
+        self._file.records[revision.name], recent.losses = revision.record, revision.losses
 
     def _record_of(self, table: Table, recent: _Recent, database: Database, now: float) -> Record:
         name = table.full_name
         record = self._file.records.get(name)
-        # Another directory or another Metastore can have a table of the same name.
-        if record and (
-            record.table.location == table.location or (table.origin != "path" and record.source == self._source)
-        ):
+        if record and record.is_of(table, self._source):
             return replace(record, seen_at=max(record.seen_at, recent.seen_at))
         record, recent.stored = Record(table, self._source, now, now, is_new=name in self._census.appeared_at), None
         database.save_record(record, counts_for_the_day=False)
@@ -184,12 +201,12 @@ class Chronicle:
             database.add_changes(name, [Change(now, "created", f"it was first seen, at {table.location}")])
         return record
 
-    def _take_definition(self, entry: Entry, view: TableView, database: Database) -> None:
-        if entry.record.dropped_at:
-            entry.note("created", f"it appeared again at {view.table.location}")
-        database.add_changes(entry.name, differences.of_definition(entry.record.table, view.table, entry.now))
+    def _take_definition(self, revision: Revision, view: TableView, database: Database) -> None:
+        if revision.record.dropped_at:
+            revision.note("created", f"it appeared again at {view.table.location}")
+        database.add_changes(revision.name, differences.of_definition(revision.record.table, view.table, revision.now))
         labels = view.policy.labels_of(view.table)
-        entry.update(table=view.table, source=self._source, labels=labels, job=view.job, dropped_at=None)
+        revision.update(table=view.table, source=self._source, labels=labels, job=view.job, dropped_at=None)
 
     def _record_departure(self, record: Record, recent: _Recent, listings: Listings, now: float) -> None:
         table, name = record.table, record.table.full_name
@@ -202,32 +219,20 @@ class Chronicle:
         fate = departures.fate_of(table, holdings, self._catalog, listings) if is_unsettled else None
         is_job_at_work = bool(fate) and departures.has_fresh_staging(table, listings, now - policy.batch_grace)
         with self._file.transaction(name) as database:
-            entry = Entry(database, replace(record, seen_at=max(record.seen_at, recent.seen_at)), policy, now)
-            entry.close_losses()
+            revision = Revision(database, replace(record, seen_at=max(record.seen_at, recent.seen_at)), policy, now)
+            revision.close_losses()
             if fate and record.dropped_at:
-                entry.keep_losses(
-                    [each._replace(reason=fate) if each.reason == "dropped" else each for each in entry.losses]
+                revision.keep_losses(
+                    [each._replace(reason=fate) if each.reason == "dropped" else each for each in revision.losses]
                 )
             elif fate and must_wait(record, holdings, is_job_at_work, policy.batch_grace, now):
-                entry.update(missing_since=record.missing_since or now)
+                revision.update(missing_since=record.missing_since or now)
             elif fate:
-                entry.depart(fate, holdings, self._census.successor_of(table, entry.record.seen_at))
-            if entry.record != record:
-                database.save_record(entry.record, counts_for_the_day=False)
+                revision.depart(fate, holdings, self._census.successor_of(table, revision.record.seen_at))
+            if revision.record != record:
+                database.save_record(revision.record, counts_for_the_day=False)
         recent.stored = None
-        self._commit(entry, recent)
-
-    def _with_episodes(
-        self, name: str, made: list[Finding], recent: _Recent, zone: tzinfo, now: float
-    ) -> list[Finding]:
-        alarms = episodes.worst_by_reason(made)
-        is_current = recent.open_episodes is not None and episodes.are_current(recent.open_episodes, alarms)
-        if not is_current and name in self._file.records:
-            with suppress(UnusableError):
-                with self._file.transaction(name) as database:
-                    still_open = episodes.update(database, name, alarms, zone, now)
-                recent.open_episodes = still_open
-        return [episodes.with_preceding_change(each, recent.open_episodes or {}) for each in made]
+        self._commit(revision, recent)
 
     def _prune(self, now: float) -> None:
         if now - self._pruned_at >= DAY:
@@ -247,16 +252,16 @@ def _state_of(job: Job | None) -> object:
     return job and (job.id, job.started, job.state)
 
 
-def _take_writer(entry: Entry, view: TableView) -> None:
+def _take_writer(revision: Revision, view: TableView) -> None:
     """A table that has lost its data says nothing true about its writer or its age."""
     stage = view.derived(stage_of)
-    if entry.record.missing_since or entry.losses or not entry.record.files or not stage:
+    if revision.record.missing_since or revision.losses or not revision.record.files or not stage:
         return
-    writer, was = view.derived(writer_of), entry.record.writer
+    writer, was = view.derived(writer_of), revision.record.writer
     kind = was if writer.kind == "unknown" else writer.kind
     if was and kind != was:
-        entry.note("writer-changed", f"its writer changed from {was} to {kind}")
-    entry.update(writer=kind, is_stream=writer.is_streaming, is_dormant=stage == "dormant")
+        revision.note("writer-changed", f"its writer changed from {was} to {kind}")
+    revision.update(writer=kind, is_stream=writer.is_streaming, is_dormant=stage == "dormant")
 
 
 def _is_covered(finding: Finding, recent: _Recent) -> bool:

@@ -21,7 +21,7 @@ PATTERN = "history-*.sqlite"
 # What a file that is not ours can raise, while it is opened or its rows are decoded.
 FAULTS = (OSError, sqlite3.Error, ValueError, LookupError, TypeError)
 
-# If another process has the file, a daemon takes one of its own, and a command only reads it.
+# A daemon holds its file, and takes another if a daemon has that one. A command writes only while no daemon holds it.
 Role = Literal["daemon", "command", "reader"]
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,9 @@ class UnusableError(Exception):
 
 class HistoryFile:
     def __init__(self, folder: Path, settings: Settings, role: Role = "daemon", name: str | None = None) -> None:
-        self.folder = folder
+        self.folder, self._role = folder, role
+        # It is a daemon's, and this is no daemon.
+        self.is_borrowed = False
         self.path = folder / (name or f"history-{settings.scan.shard}.sqlite")
         # Why history is not being kept now.
         self.problem: str | None = None
@@ -48,13 +50,14 @@ class HistoryFile:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             targets = split_targets(settings, has_metastore=True)
             scope = ascii([settings.metastore.uris, targets, settings.exclude, settings.select_labels])
-            self._is_writer = self._take_a_file(sha256(scope.encode()).hexdigest(), role)
-            if self._is_writer:
-                self._open_or_set_aside()
-                log.log(logging.INFO if role == "daemon" else logging.DEBUG, "keeping history in %s", self.path)
-            elif self.path.exists():
-                self._database = Database(self.path)
-                self.records = self._database.records()
+            self._take_a_file(sha256(scope.encode()).hexdigest())
+            with self._right_to_write() as may_write:
+                if may_write:
+                    self._open_or_set_aside()
+                    log.log(logging.INFO if role == "daemon" else logging.DEBUG, "keeping history in %s", self.path)
+                elif self.path.exists():
+                    self._database = Database(self.path)
+                    self.records = self._database.records()
         except FAULTS as error:
             self.close()
             self._complain(error)
@@ -72,9 +75,9 @@ class HistoryFile:
             connection = self._database.connection
             written = connection.total_changes
             try:
-                with connection:
+                with self._right_to_write() as may_write, connection:
                     yield self._database
-                    if not self._is_writer:
+                    if not may_write:
                         connection.rollback()
             except FAULTS as error:
                 log.debug("a fault in history", exc_info=True)
@@ -94,30 +97,34 @@ class HistoryFile:
                     opened.close()
             self._database = self._claim = None
 
-    def _take_a_file(self, scope: str, role: Role) -> bool:
-        """Lock the file that was last written for this scope, or else the first that is free."""
+    def _take_a_file(self, scope: str) -> None:
+        """The file that a daemon last wrote for this scope, or else the first that is free."""
         first = self.path
         numbered = chain([first], (first.with_stem(f"{first.stem}-{number}") for number in count(2)))
         existing = sorted(self.folder.glob(f"{first.stem}-*.lock"))
         own = [lock.with_suffix(".sqlite") for lock in existing if lock.read_text() == scope]
         for self.path in chain(own, numbered):
-            if role != "reader" and self._lock_file(scope):
-                return True
-            if role != "daemon":
-                break
-        return False
+            claim = self._claim = self.path.with_suffix(".lock").open("a")
+            if self._role != "daemon":
+                self.is_borrowed = claim.tell() > 0
+                return
+            if _hold(claim):
+                claim.truncate(0)
+                claim.write(scope)
+                claim.flush()
+                return
+            claim.close()
 
-    def _lock_file(self, scope: str) -> bool:
-        self._claim = self.path.with_suffix(".lock").open("a")
+    @contextmanager
+    def _right_to_write(self) -> Iterator[bool]:
+        """A command locks for one transaction at a time, so that it never keeps a daemon from its file."""
+        if self._role != "command" or not self._claim:
+            yield self._role == "daemon"
+            return
         try:
-            fcntl.flock(self._claim, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            self._claim.close()
-            return False
-        self._claim.truncate(0)
-        self._claim.write(scope)
-        self._claim.flush()
-        return True
+            yield _try_lock(self._claim, fcntl.LOCK_SH)
+        finally:
+            fcntl.flock(self._claim, fcntl.LOCK_UN)
 
     def _open_or_set_aside(self) -> None:
         try:
@@ -153,3 +160,21 @@ class HistoryFile:
 def _is_damage(error: Exception) -> bool:
     """SQLite's other errors, such as a full disk's, are subclasses of DatabaseError."""
     return type(error) in (sqlite3.DatabaseError, DamagedError) or not isinstance(error, OSError | sqlite3.Error)
+
+
+def _hold(claim: IO[str]) -> bool:
+    """Wait for the commands that have the file. False if a daemon has it."""
+    while not _try_lock(claim, fcntl.LOCK_EX):
+        if not _try_lock(claim, fcntl.LOCK_SH):
+            return False
+        fcntl.flock(claim, fcntl.LOCK_UN)
+        time.sleep(0.01)
+    return True
+
+
+def _try_lock(file: IO[str], kind: int) -> bool:
+    try:
+        fcntl.flock(file, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

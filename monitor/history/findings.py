@@ -47,11 +47,18 @@ def without_commands(advice: str) -> str:
     return advice.partition(_RUN)[0].removesuffix(_SEE_THE_PAGE)
 
 
+def amount_of(loss: Loss, names_one: bool = True) -> str:
+    """A finding names a single partition by itself."""
+    lost = loss.partitions
+    files = text.count(sum(each.files for each in lost.values()), "file")
+    places = f", in {naming(lost)}" if len(lost) > 1 or (names_one and all(lost)) else ""
+    return f"{text.size(size_of(lost))} of {text.size(loss.table_size)}, in {files}{places}"
+
+
 def of_loss(loss: Loss, table: Table, has_left: bool, way_back: WayBack, acceptance: str, zone: tzinfo) -> Finding:
     lost = loss.partitions
     size, files = size_of(lost), sum(each.files for each in lost.values())
     what = "it is gone, with its data" if has_left and loss.reason == "emptied" else _WHAT[loss.reason]
-    amount = f"{text.size(size)} of {text.size(loss.table_size)}, in {text.count(files, 'file')}"
     when = f"between {text.moment(loss.seen_at, zone)} and {text.moment(loss.lost_at, zone)} {zone}"
     advice = f"{way_back.summary} If it was meant, accept it with `{acceptance}`."
     if way_back.commands:
@@ -71,7 +78,7 @@ def of_loss(loss: Loss, table: Table, has_left: bool, way_back: WayBack, accepta
         "trash_until": way_back.trash_until,
     }
     partition = next(iter(lost)) or None if len(lost) == 1 else None
-    message = f"{what} {when}: {amount}" + (f", in {naming(lost)}" if len(lost) > 1 else "")
+    message = f"{what} {when}: {amount_of(loss, names_one=False)}"
     severity = data_loss.severity_of(loss.reason)
     return Finding(data_loss.CHECK.name, loss.reason, severity, partition, message, advice, evidence)
 

@@ -46,9 +46,9 @@ class Listings:
         """The newest time among the first data files that a search from here meets, or None if it meets none."""
         listing = self.of(location)
         files = zip(listing.names, listing.sizes, listing.times, strict=True)
-        if times := [time for name, size, time in files if size and not _is_hidden(name)]:
+        if times := [time for name, size, time in files if size and not is_hidden(name)]:
             return max(times)
-        below = sorted((name for name in self.directories(location) if not _is_hidden(name)), reverse=True)
+        below = sorted((name for name in self.directories(location) if not is_hidden(name)), reverse=True)
         found = (self.newest_data(location.child(name), depth - 1) for name in below[:MAX_WIDTH] if depth)
         return next((time for time in found if time is not None), None)
 
@@ -58,5 +58,5 @@ class Listings:
         return self._seen[location]
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     return name.startswith(("_", "."))

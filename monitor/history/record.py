@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from monitor.config.settings import Settings
 from monitor.history.holdings import Holdings
 from monitor.model.job import Job
 from monitor.model.tables import Table
@@ -92,3 +93,17 @@ class Record:
     overwrites: tuple[Overwrite, ...] = ()
     # The days on which it was emptied while it held only that day's data, counted from 1970.
     clearings: tuple[int, ...] = ()
+
+    def is_of(self, table: Table, source: str) -> bool:
+        """Another directory or another Metastore can have a table of the same name."""
+        return self.table.location == table.location or (table.origin != "path" and is_same_source(self.source, source))
+
+
+def source_of(settings: Settings) -> str:
+    return f"{','.join(sorted(settings.metastore.uris))} {settings.metastore.catalog or ''}".strip()
+
+
+def is_same_source(one: str, other: str) -> bool:
+    """A Metastore stays the same when a server is added to it."""
+    (uris, _, catalog), (other_uris, _, other_catalog) = one.partition(" "), other.partition(" ")
+    return catalog == other_catalog and not set(uris.split(",")).isdisjoint(other_uris.split(","))

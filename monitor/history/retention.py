@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime, timedelta, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
 from itertools import pairwise
 from statistics import median
 
@@ -14,6 +14,7 @@ from monitor.model.text import DAY, MINUTE
 REMEMBERED_CUTS, CUTS_COUNT_FOR = 12, 100 * DAY
 # Partitions that have no dates are a series in time only if they were begun at least this far apart.
 SHORTEST_STEP = 10 * MINUTE
+STRAY_SHARE = 0.15
 _NUMBER = re.compile(r"\d+")
 
 
@@ -86,5 +87,16 @@ def _precede(lost: Sequence[Held], kept: Sequence[Held], zone: tzinfo) -> bool:
     older = {datetime.fromtimestamp(time_of(each), zone).date() for each in kept if time_of(each) <= newest}
     if datetime.fromtimestamp(newest, zone).date() in older:
         return False
+    if _are_strays(older, lost, kept, zone):
+        return True
     others = [day for day in older if 1 not in (day.day, (day + timedelta(days=1)).day)]
     return not others or (len(others) > 1 and len({day.weekday() for day in others}) == 1)
+
+
+def _are_strays(older: set[date], lost: Sequence[Held], kept: Sequence[Held], zone: tzinfo) -> bool:
+    """A job that removes one period a run leaves one behind for each run that it missed."""
+    days = sorted({datetime.fromtimestamp(time_of(each), zone).date() for each in kept})
+    if not older or len(older) > STRAY_SHARE * len(days):
+        return False
+    first_lost = datetime.fromtimestamp(min(map(time_of, lost)), zone).date()
+    return (first_lost - max(older)).days > median((later - earlier).days for earlier, later in pairwise(days))

@@ -116,9 +116,8 @@ def _job_from(saved: dict[str, Any] | None) -> Job | None:
 
 
 def _definition(table: Table) -> dict[str, object]:
-    return {
-        name: getattr(table, name) for name in (*_TABLE_FIELDS, "location", "resolved", "columns", "partition_keys")
-    }
+    fields = (*_TABLE_FIELDS, "location", "resolved", "columns", "partition_keys", "priority")
+    return {name: getattr(table, name) for name in fields}
 
 
 def _table_from(saved: dict[str, Any]) -> Table:
@@ -126,6 +125,7 @@ def _table_from(saved: dict[str, Any]) -> Table:
     return Table(
         location=saved["location"] and Location._make(saved["location"]),
         resolved=saved["resolved"] and Location._make(saved["resolved"]),
+        priority=saved.get("priority", ""),
         columns=tuple(map(Column._make, saved["columns"])),
         partition_keys=None if keys is None else tuple(map(Column._make, keys)),
         **{name: saved[name] for name in _TABLE_FIELDS},

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from monitor import formats
 from monitor.history.holdings import Held
-from monitor.history.listings import Listings
+from monitor.history.listings import Listings, is_hidden
 from monitor.history.record import Loss
 from monitor.judge.fixes.quoting import UnspellableError, glob, shell_word
 from monitor.judge.view.format import Scope
@@ -49,17 +49,17 @@ class Search:
         self._renames: list[tuple[str, Location, Location]] = []
         self._used: dict[Source, None] = {}
         self._closed_trashes = 0
+        self._aside: Location | None = None
 
     def run(self, trash_interval: float | None, zone: tzinfo) -> WayBack:
         sources, lost = [*self._trashes(), *self._snapshots()], self._loss.partitions
         largest = max(lost, key=lambda path: lost[path].size)
         # A table that is more than its partitions needs its metadata back too.
         is_whole = self._present.is_missing(self._root) or (self._loss.reason == "emptied" and self._has_metadata)
-        if is_whole and self._restore(self._root, "" if self._has_metadata else largest, lost[largest], sources):
+        if is_whole and self._restore_table(largest, sources):
             found = len(lost)
         else:
-            paths = sorted(lost, reverse=True)[:MAX_PARTITIONS]
-            found = sum(self._restore(self._place(path), "", lost[path], sources) for path in paths)
+            found = sum(self._restore_partition(path, sources) for path in sorted(lost, reverse=True)[:MAX_PARTITIONS])
         if not found:
             closed = f" {text.count(self._closed_trashes, 'trash folder')} could not be read, so look as a superuser."
             return WayBack(
@@ -76,6 +76,11 @@ class Search:
             "It is" if found == len(self._loss.partitions) else f"{text.count(found, 'partition')} of it can be found"
         )
         sentences = [f"{share} in {' and '.join(source.copy.path for source in list(self._used)[:3])}."]
+        if self._aside:
+            sentences.append(
+                f"Its directory has metadata of its own now, so the command puts the copy at {self._aside.path}. "
+                "Stop the writer and swap the two directories, or copy the rows."
+            )
         until = None
         if not all(source.is_trash for source in self._used):
             sentences.append("A snapshot lacks what was written after it was taken.")
@@ -114,16 +119,34 @@ class Search:
             for name, _ in sorted(taken, key=lambda each: (each[1], each[0]), reverse=True)[:MAX_SNAPSHOTS]:
                 yield Source(above.child(f".snapshot/{name}"), above, False)
 
-    def _restore(self, place: Location, sample: str, held: Held, sources: Sequence[Source]) -> bool:
-        """Plan from the first copy whose files at `sample` are the lost ones, and not an earlier or later load's."""
+    def _restore_table(self, largest: str, sources: Sequence[Source]) -> bool:
+        root, sample = self._root, "" if self._has_metadata else largest
+        if not (found := self._find(root, sample, self._loss.partitions[largest], sources)):
+            return False
+        command, copy = found
+        # Two tables' commits must never be mixed in one log.
+        if self._has_metadata and set(self._listings.directories(copy)) & set(self._present.directories(root)):
+            self._aside = root.parent.child(f"{root.name}-restored")
+            self._renames.append((command, copy, self._aside))
+        else:
+            self._merge(command, copy, root, since=0)
+        return True
+
+    def _restore_partition(self, path: str, sources: Sequence[Source]) -> bool:
+        place, held = self._place(path), self._loss.partitions[path]
+        if found := self._find(place, "", held, sources):
+            self._merge(*found, place, since=0 if self._has_metadata else held.first_write)
+        return bool(found)
+
+    def _find(self, place: Location, sample: str, held: Held, sources: Sequence[Source]) -> tuple[str, Location] | None:
+        """The command and the first copy whose files at `sample` are the lost ones, and not another load's."""
         for source in sources:
             for copy in self._copies(source, place):
                 newest = self._listings.newest_data(copy.child(sample))
                 if newest is not None and (self._has_metadata or held.first_write <= newest <= self._latest(held)):
-                    self._merge("-mv" if source.is_trash else "-cp -ptp", copy, place)
                     self._used[source] = None
-                    return True
-        return False
+                    return "-mv" if source.is_trash else "-cp -ptp", copy
+        return None
 
     def _latest(self, held: Held) -> float:
         """A writer may have added files after the last scan that saw the partition."""
@@ -143,21 +166,24 @@ class Search:
             ]
         return copies
 
-    def _merge(self, command: str, copy: Location, place: Location) -> None:
+    def _merge(self, command: str, copy: Location, place: Location, since: float) -> None:
+        """Files older than `since` are of earlier loads, which an overwrite put in the same folder of the trash."""
         listings = self._listings
-        if self._present.is_missing(place) and copy.name == place.name:
+        saved, present = listings.of(copy), self._present.of(place)
+        files = zip(saved.names, saved.sizes, saved.times, strict=True)
+        wanted = [(name, size) for name, size, time in files if time >= since or is_hidden(name)]
+        if self._present.is_missing(place) and copy.name == place.name and len(wanted) == len(saved.names):
             self._moves[command, place.parent].append(copy)
             return
-        saved, present = listings.of(copy), self._present.of(place)
         sizes, directories = dict(zip(present.names, present.sizes, strict=True)), dict(present.directories)
-        for name, size in zip(saved.names, saved.sizes, strict=True):
+        for name, size in wanted:
             if name not in sizes:
                 self._moves[command, place].append(copy.child(name))
-            elif size != sizes[name] and not self._has_metadata and not name.startswith(("_", ".")):
+            elif size != sizes[name] and not self._has_metadata and not is_hidden(name):
                 self._renames.append((command, copy.child(name), place.child(f"restored-{name}")))
         for name in listings.directories(copy):
             if name in directories:
-                self._merge(command, copy.child(name), place.child(name))
+                self._merge(command, copy.child(name), place.child(name), since)
             else:
                 self._moves[command, place].append(copy.child(name))
 

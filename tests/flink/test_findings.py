@@ -4,6 +4,7 @@ import pytest
 
 from monitor.audit.known import RULEBOOK
 from monitor.judge.explain.explanation import explain
+from tests.formats.lake.written import Lake
 from tests.support.sink import BOTH_POLICIES, hourly_stream
 from tests.support.warehouse import DAY, HOUR, MIB, MINUTE
 
@@ -215,3 +216,18 @@ def test_advice_never_shortens_the_jobs_checkpoint_interval(warehouse, flink, in
     assert ("execution.checkpointing.interval" in roll.settings) == is_advised
     assert ("the job's checkpoint interval" in explanation.causes[0].reasoning) == is_advised
     assert any("checkpoints every 1 h" in caveat for caveat in explanation.caveats) != is_advised
+
+
+@pytest.mark.parametrize(("settings", "fires"), [({}, False), ({"flink_job": "insert-into_starrocks.lake.t"}, True)])
+def test_a_nightly_table_is_not_blamed_for_a_job_that_only_shares_its_name(warehouse, flink, settings, fires):
+    warehouse.configure(flink={"urls": flink.url, "timeout": "60s"}, defaults=settings)
+    lake = Lake(warehouse, "delta").nightly()
+    flink.add("insert-into_starrocks.lake.t").end("CANCELED")
+    assert verdicts(lake.table) == [("job-cancelled", "critical")] * fires
+
+
+@pytest.mark.parametrize(("state", "severity"), [("CANCELED", "info"), ("FAILED", "critical")])
+def test_a_deprecated_tables_job_may_be_retired(flink, table, state, severity):
+    table.record.parameters["deprecated"] = "true"
+    flink.add().end(state)
+    assert [each for _, each in verdicts(table)] == [severity]

@@ -144,6 +144,14 @@ def test_yarn_says_how_an_application_ended(warehouse, flink, table, status, at_
     assert [each.reason for each in table.findings("flink-job", warehouse.now + HOUR)] == [later]
 
 
+def test_a_short_application_that_succeeds_has_read_all_its_input(warehouse, flink, table):
+    app, _ = flink.add_application(), flink.add(started=warehouse.now - HOUR)
+    ask(warehouse, yarn=flink.url)
+    table.audit()
+    app |= {"state": "FINISHED", "finalStatus": "SUCCEEDED", "finishedTime": warehouse.now * 1000}
+    assert table.findings("flink-job", warehouse.now + HOUR) == []
+
+
 def test_an_application_that_waits_for_a_new_job_manager_has_not_gone(warehouse, flink, table):
     app, _ = flink.add_application(), flink.add()
     ask(warehouse, yarn=flink.url)
@@ -238,6 +246,13 @@ def test_tls_is_verified_and_takes_a_client_certificate(warehouse, new_server, t
     "line",
     [
         "jdbc:mysql://db/x?user=a&password=hunter2&ssl=true",
+        "jdbc:mysql://db/x?user=a&pass=hunter2",
+        "basic.auth.user.info=bob:hunter2",
+        "fs.s3a.encryption.key=hunter2",
+        "Map(password -> hunter2)",
+        "<password>hunter2</password>",
+        "Authorization: bearer hunter2hunter2",
+        "Could not parse value 'hunter2' for key 'source.password'.",
         "Unable to create a sink: 'password'='my hunter2', 'url'='x'",
         '{"secretKey": "hunter2"}',
         "redis://app:hunter2@cache:6379",

@@ -142,3 +142,40 @@ def test_the_terminal_gives_each_command_on_one_line(watched, table, capsys):
     terminal.show(terminal.open_console(), terminal.render(watched.auditor.snapshot(), with_partitions=False))
     assert len(command) > terminal.PIPE_WIDTH
     assert [line.strip() for line in capsys.readouterr().out.splitlines() if "hdfs dfs" in line] == [command]
+
+
+def test_an_earlier_load_in_the_same_folder_of_the_trash_stays_there(watched, table):
+    def overwrite(**load):
+        for name in watched.storage.list(table.path(day(3))).names:
+            trash(table, f"{day(3)}/{name}")
+        if load:
+            table.load(day(3), watched.now, **load)
+
+    overwrite(files=2)
+    assert watched.losses(3) == []
+    sizes = watched.storage.list(table.path(day(3))).sizes
+    overwrite()
+    run(watched, loss(watched))
+    assert sum(watched.storage.list(table.path(day(3))).sizes) == sum(sizes)
+
+
+@pytest.mark.parametrize("format_", FORMATS)
+def test_a_lake_table_that_was_made_again_is_not_mixed_with_the_old_one(watched, format_):
+    old = Lake(watched, format_).nightly()
+    watched.scan()
+    trash(old.table)
+    new = Lake(watched, format_)
+    new.writer.load(watched.now + 60, date(0), 1, 50 * MIB)
+    finding = loss(watched)
+    [command] = finding.evidence["restore"]
+    assert command.endswith("/lake.db/t-restored") and "swap the two" in finding.advice
+    run(watched, finding)
+    assert [each.path for each in new.audit().partitions] == [day(0)]
+
+
+def test_a_keyed_table_gets_back_only_the_keys_that_it_lacks(watched):
+    lake = Lake(watched, "paimon", {"primary-key": "id"}).nightly()
+    watched.scan()
+    lake.writer.overwrite(watched.now + 1, date(3), files=0, size=0)
+    [command] = loss(watched).evidence["restore"]
+    assert shlex.split(command)[2].endswith("kept ON was.`id` = kept.`id` AND was.`dt` = kept.`dt`")

@@ -66,8 +66,8 @@ def incidents_of(snapshot: Snapshot) -> list[Incident]:
     if len(faults) > 1:
         lineage = Lineage(snapshot.tables)
         shared = company.Company(snapshot.tables, faults, lineage)
-        forest.join(company.by_loss)
         forest.add(lineage.links(faults))
+        forest.add(company.by_loss(faults))
         forest.join(company.by_job)
         forest.add(arrival_order.by_waiting(faults))
         forest.join(shared.by_view)

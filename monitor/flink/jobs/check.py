@@ -7,7 +7,9 @@ from statistics import median
 
 from monitor.flink.jobs.causes import job_cause
 from monitor.judge.checks import base
+from monitor.judge.contract import judge_of
 from monitor.judge.habits.arrivals import last_data
+from monitor.judge.habits.habit import habit_of
 from monitor.judge.view.format import Scope
 from monitor.judge.view.table import TableView
 from monitor.judge.view.writer import writer_of
@@ -36,6 +38,9 @@ def run(view: TableView) -> Iterator[Finding | base.NotJudged]:
         yield _never_seen(view, missing)
     if not job or job.state == UNKNOWN:
         return
+    if _is_a_namesakes(view):
+        yield base.NotJudged("the table is loaded in batches, so that job may write its namesake in another system")
+        return
     if job.has_ended:
         yield from _ended(view, job)
     elif fault := _restart_loop(view, job) or _not_running(view, job) or _no_checkpoints(view, job):
@@ -47,6 +52,14 @@ def run(view: TableView) -> Iterator[Finding | base.NotJudged]:
 def _finding(job: Job, reason: str, severity: Severity, message: str, advice: str, **evidence: object) -> Finding:
     about = {"job_id": job.id, "job_name": job.name, "job_state": job.state}
     return Finding(NAME, reason, severity, None, f"the job {job.name} {message}", advice, about | evidence)
+
+
+def _is_a_namesakes(view: TableView) -> bool:
+    """Only its name ties the job to a table that shows no sign of Flink."""
+    if view.policy.flink_job or judge_of(view).flink_job_id(view.facts) or view.derived(writer_of).is_streaming:
+        return False
+    habit = view.derived(habit_of)
+    return bool(habit and habit.interval > text.DAY / 2)
 
 
 def _never_seen(view: TableView, name: str) -> Finding | base.NotJudged:
@@ -190,9 +203,9 @@ def _both(summary: str) -> base.Summaries:
     return {"critical": summary, "warning": summary}
 
 
-def _reason(name: str, summaries: base.Summaries) -> base.Reason:
+def _reason(name: str, summaries: base.Summaries, is_stop: bool = False) -> base.Reason:
     """Whatever ails the job, its rows come late."""
-    return base.Reason(name, summaries, "page", lack="late")
+    return base.Reason(name, summaries, "page", lack="late", is_stop=is_stop)
 
 
 CHECK = base.Check(
@@ -201,11 +214,11 @@ CHECK = base.Check(
     run,
     (
         _reason("job-failed", {"critical": "has a Flink job that failed"}),
-        _reason("job-cancelled", {"critical": "has a Flink job that was cancelled"}),
-        _reason("job-stopped", {"critical": "has a Flink job that was stopped and has not come back"}),
-        _reason("job-gone", {"critical": "has a Flink job that has gone"}),
+        _reason("job-cancelled", {"critical": "has a Flink job that was cancelled"}, is_stop=True),
+        _reason("job-stopped", {"critical": "has a Flink job that was stopped and has not come back"}, is_stop=True),
+        _reason("job-gone", {"critical": "has a Flink job that has gone"}, is_stop=True),
         _reason("job-not-running", {"critical": "has a Flink job that is not running"}),
-        _reason("job-not-found", {"warning": "has no new data, and Flink does not list its job"}),
+        _reason("job-not-found", {"warning": "has no new data, and Flink does not list its job"}, is_stop=True),
         _reason("restart-loop", _both("has a Flink job that restarts in a loop")),
         _reason("checkpoints-off", _both("has a Flink job with checkpoints off")),
         _reason("checkpoints-failing", _both("has a Flink job whose checkpoints fail")),

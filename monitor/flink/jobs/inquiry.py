@@ -14,10 +14,13 @@ from monitor.flink.rest.discovery import YARN, Listed, Roster, discover
 from monitor.flink.rest.replies import Outline
 from monitor.model.errors import NotFoundError, ReadError
 from monitor.model.job import CANCELED, FAILED, FINISHED, GONE, UNKNOWN, Failure, Job, Whereabouts
+from monitor.model.text import HOUR
 
 # A batch that runs every few minutes leaves many ended jobs of one name.
 MAX_CANDIDATES = 8
 NAMED_RIVALS = 3
+# A job that succeeds sooner has probably read all of its input.
+LONGEST_BOUNDED_JOB = 6 * HOUR
 NAMESAKE = "the match is ambiguous: its job names no database, and another table has its name; set flink_job"
 _FINAL_STATES = {"FAILED": FAILED, "KILLED": CANCELED, "SUCCEEDED": FINISHED}
 
@@ -148,7 +151,8 @@ class Inquiry:
         state, ended = _FINAL_STATES[app.final_status], app.finished or job.seen
         failures = (Failure(ended, first_line(app.diagnostics)),) if app.diagnostics else ()
         # Stopping with a savepoint ends an application as a success, and YARN cannot say more.
-        return _without_signs(job)._replace(state=state, since=ended, failures=failures, may_return=state == FINISHED)
+        may_return = state == FINISHED and ended - job.started > LONGEST_BOUNDED_JOB
+        return _without_signs(job)._replace(state=state, since=ended, failures=failures, may_return=may_return)
 
     def _once(self, key: object, ask: Ask[Answer]) -> asyncio.Task[Answer]:
         if key not in self._answers:

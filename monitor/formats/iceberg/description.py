@@ -41,6 +41,7 @@ def describe(metadata: Metadata, version: str, versions: int, manifests: Sequenc
             distribution_mode=properties.get("write.distribution-mode"),
             flink_job=next((each.flink_job for each in lineage if each.flink_job), None),
         ),
+        row_keys=metadata.row_keys,
         orphan_age=ORPHAN_AGE,
         # An expiry is a commit with no snapshot, and it deletes its files only afterwards.
         cleaned=metadata.updated if metadata.updated > newest_snapshot else 0.0,

@@ -66,6 +66,7 @@ class Metadata(NamedTuple):
     properties: Mapping[str, str]
     specs: Mapping[int, tuple[Field, ...]]
     default_spec: int
+    row_keys: tuple[str, ...]
     current: int | None
     snapshots: Mapping[int, Snapshot]
     references: Mapping[str, Reference]
@@ -108,6 +109,7 @@ def parse_metadata(content: bytes, context: tuple[Location, bool]) -> Metadata:
         updated=seconds(document["last-updated-ms"]),
         properties=only(PROPERTIES, document.get("properties")),
         specs=_specs(document),
+        row_keys=_row_keys(_schema(document)),
         default_spec=int(document.get("default-spec-id", 0)),
         current=current,
         snapshots=snapshots,
@@ -168,9 +170,18 @@ def _reference(entry: Mapping[str, Any]) -> Reference:
     return Reference(int(entry["snapshot-id"]), is_branch, age / 1000 if age else None, int(count) if count else None)
 
 
-def _specs(document: Mapping[str, Any]) -> dict[int, tuple[Field, ...]]:
+def _schema(document: Mapping[str, Any]) -> Mapping[str, Any]:
     schemas = [each for each in document.get("schemas", ()) if each["schema-id"] == document.get("current-schema-id")]
-    columns = {field["id"]: field for field in (schemas[0] if schemas else document["schema"])["fields"]}
+    schema: Mapping[str, Any] = schemas[0] if schemas else document["schema"]
+    return schema
+
+
+def _row_keys(schema: Mapping[str, Any]) -> tuple[str, ...]:
+    return tuple(str(each["name"]) for each in schema["fields"] if each["id"] in schema.get("identifier-field-ids", ()))
+
+
+def _specs(document: Mapping[str, Any]) -> dict[int, tuple[Field, ...]]:
+    columns = {field["id"]: field for field in _schema(document)["fields"]}
     specs = document.get("partition-specs") or [{"spec-id": 0, "fields": document["partition-spec"]}]
     return {int(spec["spec-id"]): tuple(_field(each, columns) for each in spec["fields"]) for spec in specs}
 

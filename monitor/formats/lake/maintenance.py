@@ -7,7 +7,7 @@ from monitor.formats.lake.paths import NULL_VALUE
 from monitor.formats.lake.remedies import Filter, Statement, condition, description_of, remedies_of
 from monitor.formats.lake.state import state_of
 from monitor.judge.fixes.planner import Kind, Planner, Step, WithheldError
-from monitor.judge.fixes.quoting import UnspellableError
+from monitor.judge.fixes.quoting import UnspellableError, identifier
 from monitor.judge.fixes.targets import UPKEEP, Target
 from monitor.judge.view.merging import Merge, merges_of
 from monitor.judge.view.table import TableView
@@ -24,7 +24,7 @@ def filter_of(view: TableView, partition: str | None) -> Filter:
 
 
 def reinsertion(view: TableView, partitions: Sequence[str], moment: float) -> str | None:
-    """It only adds rows, and none that the table has now. None if the snapshot of that moment has expired."""
+    """It only adds rows, and no row or key that the table has now. None if that moment's snapshot has expired."""
     description = state_of(view.facts).description
     times = [commit.time for commit in description.commits] if description else []
     if not times or not times[0] <= moment < times[-1]:
@@ -34,11 +34,16 @@ def reinsertion(view: TableView, partitions: Sequence[str], moment: float) -> st
     try:
         table = remedies_of(view).table(view)
         conditions = sorted({condition(filter_of(view, each)) for each in partitions})
+        keys = [identifier(each) for each in description_of(view).row_keys]
     except UnspellableError:
         return None
     where = f" WHERE ({') OR ('.join(conditions)})" if all(conditions) else ""
-    rows = f"SELECT * FROM {table}"
-    return f"INSERT INTO {table} {rows} TIMESTAMP AS OF '{as_of}'{where} EXCEPT ALL {rows}{where}"
+    then = f"SELECT * FROM {table} TIMESTAMP AS OF '{as_of}'{where}"
+    if not keys:
+        return f"INSERT INTO {table} {then} EXCEPT ALL SELECT * FROM {table}{where}"
+    # An insert would put a row that has been updated since back to its old value.
+    same_key = " AND ".join(f"was.{key} = kept.{key}" for key in keys)
+    return f"INSERT INTO {table} SELECT * FROM ({then}) was LEFT ANTI JOIN {table} kept ON {same_key}"
 
 
 def steps(

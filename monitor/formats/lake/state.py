@@ -84,6 +84,8 @@ class Description:
     manifests: Tally
     # The format's own record.
     own: object
+    # The columns that identify a row, if the table declares any.
+    row_keys: tuple[str, ...] = ()
     # How old a file must be before the format's own cleaner takes it for an orphan.
     orphan_age: float = 0.0
     # When a cleaner last started, if that is known.

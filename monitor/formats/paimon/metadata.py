@@ -27,7 +27,7 @@ Keys = tuple[tuple[str, str], ...]
 
 class Schema(NamedTuple):
     partition_keys: Keys
-    is_keyed: bool
+    primary_keys: tuple[str, ...]
     options: Mapping[str, str]
 
 
@@ -72,7 +72,7 @@ def parse_schema(content: bytes, _context: None) -> Schema:
     document = _versioned(content, "schema")
     types = {field["name"]: str(field["type"]) for field in document["fields"]}
     keys = tuple((str(name), types[name]) for name in document["partitionKeys"])
-    return Schema(keys, bool(document["primaryKeys"]), only(NAMES, document["options"]))
+    return Schema(keys, tuple(map(str, document["primaryKeys"])), only(NAMES, document["options"]))
 
 
 def parse_snapshot(content: bytes, _context: None) -> Snapshot:

@@ -45,7 +45,8 @@ class _History(NamedTuple):
 
 def replay(files: MetadataFiles, head: Head) -> Ledger:
     [schema] = files.read(metadata.parse_schema, [head.schema], None)
-    keys, options = schema.partition_keys, options_of(schema.options, schema.is_keyed)
+    is_keyed = bool(schema.primary_keys)
+    keys, options = schema.partition_keys, options_of(schema.options, is_keyed)
     manifests, entries, indexes, incomplete = _current(files, head, keys)
     history = _history(files, head, keys)
     danger = incomplete or history.danger
@@ -65,8 +66,8 @@ def replay(files: MetadataFiles, head: Head) -> Ledger:
     consumer = _holding_consumer(files, head)
 
     def describe_own(on_disk: Mapping[str, float]) -> Paimon:
-        backlogs = _backlogs(entries, options, history, on_disk) if schema.is_keyed else {}
-        return Paimon(options, schema.is_keyed, backlogs, bool(postponed), consumer)
+        backlogs = _backlogs(entries, options, history, on_disk) if is_keyed else {}
+        return Paimon(options, is_keyed, backlogs, bool(postponed), consumer)
 
     extra_files = {name for entry in entries for name in entry.extra_files}
     times = [commit.time for commit in history.commits]
@@ -83,6 +84,7 @@ def replay(files: MetadataFiles, head: Head) -> Ledger:
         expiry=expiry_of(times[: -options.min_snapshots], max(times, default=0), options.retention, grace, has_expired),
         manifests=Tally(len(manifests), sum(manifest.size for manifest in manifests)),
         own=None,
+        row_keys=schema.primary_keys,
         orphan_age=ORPHAN_AGE,
         doubt=danger or history.doubt,
         no_removal=danger,
@@ -100,7 +102,7 @@ def replay(files: MetadataFiles, head: Head) -> Ledger:
         retained=history.retained,
         is_metadata=is_metadata,
         indexes={index.name for index in indexes} | extra_files | postponed,
-        floors=_floors(entries, options.stop_trigger if schema.is_keyed else 1),
+        floors=_floors(entries, options.stop_trigger if is_keyed else 1),
         by_name=True,
         describe_own=describe_own,
     )

@@ -38,6 +38,8 @@ class Reason(NamedTuple):
     merges: bool = False
     # If readers lack data. Such findings form incidents, and page on a table of high priority.
     lack: Lack | None = None
+    # It says only that writing has ended, which is right for a retired table. A broken promise is no such reason.
+    is_stop: bool = False
 
     def severity_at(self, priority: Priority, judged: Severity) -> Severity:
         if priority == "high" and judged == "warning" and self.lack:

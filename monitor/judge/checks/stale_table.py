@@ -71,8 +71,8 @@ CHECK = base.Check(
     run,
     (
         base.Reason("freshness", {"critical": "has missed its configured freshness"}, "page", lack="late"),
-        base.Reason("stream-quiet", _QUIET, "page", subject="last_data", lack="late"),
-        base.Reason("batch-late", _QUIET, "page", subject="period", lack="late"),
+        base.Reason("stream-quiet", _QUIET, "page", subject="last_data", lack="late", is_stop=True),
+        base.Reason("batch-late", _QUIET, "page", subject="period", lack="late", is_stop=True),
     ),
     needs=(base.live_files, base.locations, base.newest_partitions),
 )

@@ -12,6 +12,7 @@ from monitor.judge.view.table import TableView
 from monitor.model.findings import Finding
 
 DORMANT = "it may be better dropped than mended. To plan for it, name it as a target"
+LOSS_IS_OPEN = "the table has lost data; restore it or run `monitor accept` first"
 OVER_THE_CAP = "over the cap on statements"
 
 
@@ -56,11 +57,19 @@ def plan_of(
             omissions += planner.omissions
             withheld += planner.withheld
 
+    # Expiry can take the snapshot that restores the data, and a rewrite or a drop would hide what is missing.
+    bereft = {
+        view.table.full_name
+        for view, findings in tables
+        if any(rulebook.reason_of(each).lack == "lost" for each in findings)
+    }
     harmless: list[Step] = []
     for step, item in zip(found, _withheld_among(found, obstacles), strict=True):
         if item:
             withheld.append(item)
             omissions.append(omission_of(step, f"{WITHHELD}{item.reason}"))
+        elif step.table in bereft and (step.destroys or step.unregisters):
+            omissions.append(omission_of(step, f"{WITHHELD}{LOSS_IS_OPEN}"))
         else:
             harmless.append(step)
 

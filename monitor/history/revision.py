@@ -34,7 +34,7 @@ CLOCK_SLACK = 5 * text.MINUTE
 USUAL_CLEARINGS, CLEARINGS_COUNT_FOR = 3, 8
 
 
-class Entry:
+class Revision:
     def __init__(self, database: Database, record: Record, policy: Policy, now: float) -> None:
         self.record, self.now, self._policy = record, now, policy
         self.name = record.table.full_name
