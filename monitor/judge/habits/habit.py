@@ -197,7 +197,8 @@ def _monthly(view: TableView, runs: Sequence[Load], period: Period, interval: fl
     usual = usual_of(Peers(lags, lags, [(lag, lags) for lag in lags]), interval / 2)
     calendar = Calendar.of(view)
     assert usual
-    slot = slot_of(period.end) + view.shift
+    end = period.end if period.grain <= DAY else (period.start + timedelta(days=31)).replace(day=1)
+    slot = slot_of(end) + view.shift
     while calendar.is_holiday(slot + usual.median):
         slot += DAY
     return _habit(view, calendar, slot, usual, interval)
