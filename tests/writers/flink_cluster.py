@@ -77,6 +77,8 @@ def _as_text(settings):
 
 def _compiled(version, libraries):
     def compile_into(directory):
-        run(require("javac", JDK_HINT), "-proc:none", "-cp", ":".join(map(str, libraries)), "-d", directory, SOURCE)
+        # Flink 1.14 reads a function's class file, and knows none of Java 17.
+        options = "--release", "11", "-proc:none", "-cp", ":".join(map(str, libraries)), "-d", directory
+        run(require("javac", JDK_HINT), *options, SOURCE)
 
     return cached("flink-sql-cluster", version + SOURCE.read_text(), compile_into)

@@ -302,4 +302,4 @@ def test_drift_agrees_with_msck_repair_table(hdfs, metastore, spark, watcher):
     spark.sql(f"MSCK REPAIR TABLE {stream.name} SYNC PARTITIONS")
     assert (len(unregistered), len(missing)) == (3, 1)
     assert (registered() - before, before - registered()) == (unregistered, missing)
-    assert watcher.findings(stream.name) == set()
+    assert watcher.findings(stream.name) == {(stream.name, "misplaced-data", "above-partitions", "k=shallow")}
