@@ -115,7 +115,7 @@ def test_a_lake_table_has_it_in_an_older_snapshot(watched, format_):
     finding = loss(watched)
     [command] = finding.evidence["restore"]
     assert (finding.reason, finding.partition) == ("periods-removed", day(3))
-    assert "AS OF '2026-05-20 02:00:00.000+00:00' WHERE (`dt` = '2026-05-17') EXCEPT ALL" in shlex.split(command)[2]
+    assert "AS OF '2026-05-20 07:02:30.500+00:00' WHERE (`dt` = '2026-05-17') EXCEPT ALL" in shlex.split(command)[2]
 
 
 @pytest.mark.parametrize("format_", FORMATS)

@@ -29,8 +29,9 @@ def reinsertion(view: TableView, partitions: Sequence[str], moment: float) -> st
     times = [commit.time for commit in description.commits] if description else []
     if not times or not times[0] <= moment < times[-1]:
         return None
-    committed = max(time for time in times if time <= moment)
-    as_of = datetime.fromtimestamp(round(committed, 3), UTC).isoformat(" ", "milliseconds")
+    # Delta goes by its log files' times, which lie a little after those that the commits state.
+    between = (max(time for time in times if time <= moment) + min(time for time in times if time > moment)) / 2
+    as_of = datetime.fromtimestamp(between, UTC).isoformat(" ", "milliseconds")
     try:
         table = remedies_of(view).table(view)
         conditions = sorted({condition(filter_of(view, each)) for each in partitions})
