@@ -175,7 +175,9 @@ def _incidents(table: str, episodes: Sequence[Episode], now: float) -> Iterator[
         groups[-1].append(episode)
         end = max(end, episode.closed or now)
     for group in groups:
-        lead = next((each for each in group if each.severity == "critical"), group[0])
+        # What is still wrong speaks for it, so that a loss that has been mended is not shown as open.
+        speaking = [each for each in group if not each.closed] or group
+        lead = next((each for each in speaking if each.severity == "critical"), speaking[0])
         end = max(each.closed or now for each in group)
         yield Incident(
             table=table,

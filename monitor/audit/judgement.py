@@ -35,6 +35,8 @@ def result_of(
         errors.append(facts.metastore_error)
     if errors and previous:
         findings = _with_unverified(verdict, previous.findings, view)
+    elif previous:
+        findings = [*findings, *(each for each in previous.findings if each.check in verdict.pending)]
     findings = silenced(findings, facts.table.full_name, view, settings, now)
     return TableResult(facts.table, policy, "partial" if errors else "ok", view, findings, not_run, errors)
 

@@ -21,11 +21,16 @@ WAY_BACK = WayBack("`monitor explain` shows how to restore it.")
 def with_open_losses(snapshot: Snapshot, files: Sequence[Path], settings: Settings) -> Snapshot:
     """Add a finding for each lost partition that is neither back nor accepted. History that is unreadable adds none."""
     results, source = {result.name: result for result in snapshot.tables}, source_of(settings)
+    # Only the history that saw a table last speaks for it.
+    latest: dict[str, tuple[float, list[Finding]]] = {}
     for file in files:
         with suppress(*FAULTS), closing(Database(file, "ro")) as database:
             for name, record in database.records().items():
-                if (result := results.get(name)) and record.is_of(result.table, source):
-                    results[name] = replace(result, findings=[*_findings(result, record, database), *result.findings])
+                is_newer = name not in latest or record.seen_at > latest[name][0]
+                if is_newer and name in results and record.is_of(results[name].table, source):
+                    latest[name] = record.seen_at, list(_findings(results[name], record, database))
+    for name, (_, found) in latest.items():
+        results[name] = replace(results[name], findings=[*found, *results[name].findings])
     return replace(snapshot, tables=list(results.values()))
 
 

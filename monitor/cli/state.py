@@ -68,13 +68,16 @@ def home() -> Path:
 def default_folder(settings: "Settings", flags: Mapping[str, Any]) -> Path:
     """One for each daemon on this host, and the same one after a restart."""
     from monitor.catalog.inventory import split_targets
+    from monitor.history.file import take_over
 
     config = flags["config"]
     # Paths are made absolute here. It also refuses bad targets before any folder is made.
     targets = split_targets(settings, has_metastore=bool(settings.metastore.uris))
     source = str(config.absolute()) if config else settings.metastore.uris
     scope = [source, flags["targets"] and targets, *(flags[name] for name in _SCOPE)]
-    return home() / sha256(ascii(scope).encode()).hexdigest()[:12]
+    folder = home() / sha256(ascii(scope).encode()).hexdigest()[:12]
+    take_over(home(), folder, settings)
+    return folder
 
 
 def history_files(folder: Path | None) -> list[Path]:

@@ -197,7 +197,12 @@ class Settings(Config):
 
     def idle_globs(self, names: Sequence[str]) -> Iterator[tuple[str, str]]:
         """Each section with an entry that fits no table, and a message. A misspelt name costs a table its settings."""
-        for section, globs in (("tables", list(self.tables)), ("silences", [each.table for each in self.silences])):
+        sections = {
+            "tables": list(self.tables),
+            "silences": [each.table for each in self.silences],
+            "depends_on": list(dict.fromkeys(glob for each in self.tables.values() for glob in each.depends_on)),
+        }
+        for section, globs in sections.items():
             for glob in Globs(globs).idle(names):
                 yield section, f"{glob!r} matches no table to audit{suggestion(glob, names)}"
 

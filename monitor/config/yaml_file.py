@@ -90,8 +90,18 @@ class YamlFile:
                 self._lines[*key, name] = name_node.start_mark.line + 1
                 if name in seen:
                     raise UsageError(f"{self.place((*key, name))}: set twice")
+                if _lacks_a_colon(name_node, value):
+                    advice = "put a space after its colon" if ":" in name else "write `key: value`, and a list in [ ]"
+                    # It may hold a secret.
+                    raise UsageError(f"{self.path}:{self._lines[*key, name]}: an entry in {{ }} has no value; {advice}")
                 seen.add(name)
                 yield from self._index(value, (*key, name))
+
+
+def _lacks_a_colon(name: yaml.Node, value: yaml.Node) -> bool:
+    """In braces, YAML takes `a:b` or a stray word for a key with no value."""
+    between = (name.end_mark.buffer or "")[name.end_mark.pointer : value.start_mark.pointer]
+    return value.value == "" and value.start_mark.pointer >= name.end_mark.pointer and ":" not in between
 
 
 def mistakes_of(error: ValidationError) -> list[ErrorDetails]:

@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from itertools import chain, count
 from pathlib import Path
@@ -48,9 +48,7 @@ class HistoryFile:
         self._database: Database | None = None
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            targets = split_targets(settings, has_metastore=True)
-            scope = ascii([settings.metastore.uris, targets, settings.exclude, settings.select_labels])
-            self._take_a_file(sha256(scope.encode()).hexdigest())
+            self._take_a_file(_scope_of(settings))
             with self._right_to_write() as may_write:
                 if may_write:
                     self._open_or_set_aside()
@@ -155,6 +153,27 @@ class HistoryFile:
         if not self.problem:
             log.warning("%s", problem)
         self.problem = problem
+
+
+def take_over(home: Path, folder: Path, settings: Settings) -> None:
+    """Give a new daemon the folder of a stopped one that watched the same tables, as when flags move into a file."""
+    with suppress(OSError):
+        for lock in [] if folder.exists() else home.glob("*/history-*.lock"):
+            if lock.read_text() == _scope_of(settings) and all(map(_is_free, lock.parent.glob("history-*.lock"))):
+                lock.parent.rename(folder)
+                return
+
+
+def _scope_of(settings: Settings) -> str:
+    targets = split_targets(settings, has_metastore=True)
+    return sha256(
+        ascii([settings.metastore.uris, targets, settings.exclude, settings.select_labels]).encode()
+    ).hexdigest()
+
+
+def _is_free(lock: Path) -> bool:
+    with lock.open() as claim:
+        return _try_lock(claim, fcntl.LOCK_SH)
 
 
 def _is_damage(error: Exception) -> bool:

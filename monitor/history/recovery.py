@@ -17,7 +17,6 @@ from monitor.model.tables import Table
 from monitor.model.text import MINUTE, printable
 from monitor.storage.workers.mapper import Mapper
 
-# The trash renames its folder at each checkpoint, which outdates the commands.
 SEARCH_AGAIN_AFTER = 10 * MINUTE
 DEFINE_AGAIN = "Create the table again, and register its partitions."
 REGISTER = "`monitor plan` prints the statements that register partitions again."
@@ -54,8 +53,13 @@ class Recovery:
             # The commands depend on what is missing, and on which directories are there to restore into.
             key = table.full_name, loss.reason, loss.lost_at, len(loss.partitions), view and len(view.partitions)
             found = self._found.get(key)
-            if not found or now - found[0] >= SEARCH_AGAIN_AFTER:
-                if self._listed_at <= loss.lost_at or now - self._listed_at >= MINUTE:
+            # The trash renames its folder at each checkpoint.
+            has_moved = found and found[1].copy and Listings(self._pool).is_missing(found[1].copy)
+            if not found or has_moved or now - found[0] >= SEARCH_AGAIN_AFTER:
+                if (
+                    self._listed_at <= (found[0] if found and has_moved else loss.lost_at)
+                    or now - self._listed_at >= MINUTE
+                ):
                     self._copies, self._listed_at = Listings(self._pool), now
                 found = self._found[key] = now, self._search(table, view, loss, has_left, zone)
             made.append(findings.of_loss(loss, table, has_left, found[1], self.acceptance(table.full_name), zone))

@@ -28,6 +28,8 @@ class WayBack(NamedTuple):
     commands: Sequence[str] = ()
     # The trash keeps it at least this long, if that is known.
     trash_until: float | None = None
+    # One of the copies. The commands are out of date once it has moved.
+    copy: Location | None = None
 
 
 class Source(NamedTuple):
@@ -47,7 +49,7 @@ class Search:
         # By the command, and the directory to restore into.
         self._moves: dict[tuple[str, Location], list[Location]] = defaultdict(list)
         self._renames: list[tuple[str, Location, Location]] = []
-        self._used: dict[Source, None] = {}
+        self._used: dict[Source, Location] = {}
         self._closed_trashes = 0
         self._aside: Location | None = None
 
@@ -92,7 +94,7 @@ class Search:
                 else "The trash keeps it for the NameNode's fs.trash.interval, which the site files do not give."
             )
         try:
-            return WayBack(" ".join(sentences), list(self._commands()), until)
+            return WayBack(" ".join(sentences), list(self._commands()), until, next(iter(self._used.values())))
         except UnspellableError as error:
             return WayBack(" ".join([*sentences, f"No command can restore it, because {error}."]), (), until)
 
@@ -144,7 +146,7 @@ class Search:
             for copy in self._copies(source, place):
                 newest = self._listings.newest_data(copy.child(sample))
                 if newest is not None and (self._has_metadata or held.first_write <= newest <= self._latest(held)):
-                    self._used[source] = None
+                    self._used[source] = copy
                     return "-mv" if source.is_trash else "-cp -ptp", copy
         return None
 

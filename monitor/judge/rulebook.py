@@ -17,6 +17,8 @@ class Verdict(NamedTuple):
     not_run: dict[str, str]
     # Those of `not_run` that did none of their work.
     skipped: set[str]
+    # Those whose last findings stand.
+    pending: set[str]
 
 
 class Rulebook:
@@ -44,7 +46,7 @@ class Rulebook:
 
     def judge(self, view: TableView) -> Verdict:
         """Run every check that applies. A dormant table's findings are lowered to `info`, since nobody waits for it."""
-        verdict = Verdict([], {}, set())
+        verdict = Verdict([], {}, set(), set())
         for check in self.checks_for(view):
             if not check.is_wanted(view):
                 continue
@@ -55,6 +57,8 @@ class Rulebook:
             for result in view.derived(self._runs[check.name]):
                 if isinstance(result, NotJudged):
                     verdict.not_run[check.name] = result.why
+                    if result.is_pending:
+                        verdict.pending.add(check.name)
                 else:
                     verdict.findings.append(result._replace(severity="info") if view.derived(looks_dormant) else result)
         return verdict

@@ -25,7 +25,9 @@ def as_text(changes: Changes) -> str:
         printable(f"{each.time:%Y-%m-%d %H:%M}  {each.table:{width}}  {each.kind:20}  {each.summary}")
         for each in reversed(changes.changes)
     ]
-    amounts = f"{text.count(len(changes.changes), 'change')} in {text.count(len(changes.tables), 'table')}"
+    changed = {each.table for each in changes.changes}
+    tables = f"{len(changed):,} of {text.count(len(changes.tables), 'table')}"
+    amounts = f"{text.count(len(changes.changes), 'change')} in {tables}"
     return "\n".join([*lines, f"{amounts} since {digest.moment(changes.since.timestamp())}.", ""])
 
 

@@ -265,9 +265,9 @@ def _amounts(files: int, size: int) -> list[str]:
     return [f"{files:,}", text.size(size), text.size(size / files) if files else "-"]
 
 
-def at_most(limit: int, lines: list[str]) -> list[str]:
+def at_most(limit: int, lines: list[str], hint: str = "; --output json has them all") -> list[str]:
     more = len(lines) - limit
-    return [*lines[:limit], f"and {more:,} more; --output json has them all"] if more > 0 else lines
+    return [*lines[:limit], f"and {more:,} more{hint}"] if more > 0 else lines
 
 
 def _by_server(table: TableResult, error: str) -> str:

@@ -63,7 +63,9 @@ def render(
         yield from _heading("Who waits for it")
         yield paragraph(priority_advice, indent=2)
     if not view.facts.on_disk and (recent := view.derived(recent_of)):
-        yield from _heading(f"Recent arrivals (usually {recent.range}{' apart' if recent.unit == 'seconds' else ''})")
+        yield from _heading(
+            f"Recent arrivals (usually {recent.range}{' apart' if recent.unit == 'seconds' else ''}, drawn as =)"
+        )
         yield Padding(_arrivals(recent), (0, 0, 0, 2), expand=False)
     if any(partition.path for partition in table.partitions):
         yield from _heading(f"Recent partitions ({view.zone})")

@@ -6,8 +6,10 @@ import pytest
 
 from monitor.audit.baseline_losses import with_losses
 from monitor.audit.incidents.grouping import incidents_of
+from monitor.audit.known import RULEBOOK
 from monitor.audit.saved_report import SavedReport
 from monitor.audit.waiting import priority_advice
+from monitor.judge.explain.explanation import explain
 from tests.report.sample import as_json, as_text
 from tests.support.chains import add_chain, add_chains
 from tests.support.warehouse import DAY, HOUR, KIB, MIB, MINUTE, NOON, Warehouse, at, day, nightly_table, spell
@@ -220,3 +222,10 @@ def test_a_table_that_many_wait_for_is_advised_a_high_priority(warehouse, tables
     warehouse.configure(tables=tables)
     advice = priority_advice(nightly(warehouse, "ods.a", missed=0).audit(), warehouse.settings)
     assert ("`priority: high`" in (advice or "")) == is_advised
+
+
+def test_explain_sends_a_late_table_to_its_sources(warehouse):
+    table = nightly(warehouse, "dwd.b")
+    depending(warehouse, b="ods.z")
+    result = table.audit()
+    assert explain(result.view, result.findings, RULEBOOK).causes[0].fix.startswith("It is built from ods.z,")

@@ -242,6 +242,15 @@ def test_a_job_that_is_running_gets_a_runs_time(warehouse, began, touched, is_la
     assert bool(table.findings(CHECK)) is is_late
 
 
+def test_a_table_that_was_reported_late_stays_so_until_the_retry_has_delivered(warehouse):
+    table = nightly_table(warehouse, range(2, 20))
+    [late] = table.findings(CHECK)
+    table.write("_temporary/0/part-0", MIB, NOON)
+    assert table.findings(CHECK, NOON + 5 * MINUTE) == table.findings(CHECK, NOON + HOUR) == [late]
+    table.load(day(1), NOON + HOUR)
+    assert table.findings(CHECK, NOON + HOUR + MINUTE) == []
+
+
 @pytest.mark.parametrize(
     ("parameters", "severity"),
     [

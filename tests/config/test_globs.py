@@ -1,6 +1,7 @@
 from random import Random
 
 from monitor.config import globs
+from monitor.config.loader import with_flags
 from monitor.config.policy import matches
 
 
@@ -29,3 +30,9 @@ def test_naming_every_table_costs_a_few_matches_for_each(warehouse, monkeypatch)
 
 def matches_exactly(name, glob):
     return name == glob or name == glob.removesuffix("*")
+
+
+def test_a_source_that_matches_no_table_is_named():
+    settings = with_flags({"tables": {"dwd.a": {"depends_on": ["ods.invoice", "ods.*"]}}}, {})
+    [(section, message)] = settings.idle_globs(["dwd.a", "ods.invoices"])
+    assert (section, message.endswith("did you mean 'ods.invoices'?")) == ("depends_on", True)

@@ -4,6 +4,7 @@ import pytest
 
 from monitor.audit.known import REASON_NAMES
 from monitor.config.loader import load
+from monitor.config.yaml_file import YamlFile
 from monitor.model.errors import UsageError
 
 CLEAN = """\
@@ -94,6 +95,8 @@ ALIAS_BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}
         ("silences:\n  - table: a.b", ":2: silences.0.reason: is required"),
         ("silences:\n  - {table: a.b, reason: x, check: smallfiles}", "did you mean 'small-files'?"),
         ("silences:\n  - {table: a.b, reason: x, until: 01/02/2027}", "'01/02/2027' is not a date"),
+        ("silences:\n  - {table: a.b, reason: x, check:small-files}", ":2: an entry in { } has no value; put a space"),
+        ("defaults: {holidays: CN, US }", "and a list in [ ]"),
         ("scan: {}\nscan: {}", ":2: scan: set twice"),
         ("scan:\n\tinterval: 5m", "(indent with spaces, not tabs)"),
         ("exclude:\n  - *.tmp", "(a glob that starts with * needs quotes)"),
@@ -144,3 +147,8 @@ def test_a_named_folder_wins_and_a_broken_site_file_is_named(read, tmp_path, mon
     assert read(f"metastore: {{conf_dir: {tmp_path}/named}}").metastore.uris == ("thrift://named:1",)
     with pytest.raises(UsageError, match=r"broken/hive-site.xml: not valid XML: .* line 2"):
         load()
+
+
+def test_a_key_with_a_colon_and_no_value_means_the_default(tmp_path):
+    (tmp_path / "a.yml").write_text("scan: {interval: , cron: &none ''}\ndefaults:\n  timezone:\nhdfs: *none\n")
+    assert YamlFile(tmp_path / "a.yml").values == {"scan": {"cron": ""}, "defaults": {}, "hdfs": ""}

@@ -95,3 +95,13 @@ def test_explain_shows_the_loss_that_a_daemon_of_this_user_has_seen(database):
         wait_for(lambda: EMPTIED in alarms(daemon), 60)
         assert "it was emptied" in monitor("explain", database / "orders", env=daemon.environment).stdout
         assert "data-loss" not in monitor("explain", database / "refunds", env=daemon.environment).stdout
+
+
+def test_a_loss_stays_open_when_the_flags_move_into_a_file(database, tmp_path):
+    state = {"XDG_STATE_HOME": str(tmp_path / "state")}
+    (tmp_path / "monitor.yml").write_text(json.dumps({"targets": [str(database)]}))
+    with Daemon("run", database, "--interval", "1s", env=state) as daemon:
+        shutil.rmtree(database / "orders")
+        wait_for(lambda: EMPTIED in alarms(daemon), 60)
+    with Daemon("run", "--config", tmp_path / "monitor.yml", env=state) as daemon:
+        assert EMPTIED in alarms(daemon)

@@ -10,9 +10,9 @@ from random import Random
 
 import pytest
 
-from monitor.history.file import HistoryFile
+from monitor.history.file import HistoryFile, take_over
 from tests.history.support import Watched, remove
-from tests.support.warehouse import DAY, NOON, day, nightly_table
+from tests.support.warehouse import DAY, NOON, Warehouse, day, nightly_table
 
 VERSION_1 = Path(__file__).parents[1] / "data" / "history-version-1.sqlite"
 KILLED_IN_A_WRITE = """
@@ -112,3 +112,12 @@ def test_a_version_1_file_still_opens(tmp_path):
     assert [each.partition for each in watched.scan(2)["dwd.facts"]] == [day(3), day(9)]
     assert "column-dropped" in watched.kinds()
     watched.history.close()
+
+
+@pytest.mark.parametrize(("is_running", "targets", "is_taken"), [(0, "dwd.*", 1), (1, "dwd.*", 0), (0, "ods.*", 0)])
+def test_only_a_stopped_daemon_of_the_same_tables_gives_up_its_folder(tmp_path, is_running, targets, is_taken):
+    old = Watched(tmp_path / "old", targets="dwd.*")
+    is_running or old.history.close()
+    take_over(tmp_path, tmp_path / "new", Warehouse(targets=targets).settings)
+    old.history.close()
+    assert (tmp_path / "new").exists() == is_taken

@@ -85,13 +85,6 @@ def test_it_says_which_trash_it_could_not_read(watched, table):
     assert "1 trash folder could not be read" in loss(watched).advice
 
 
-def test_the_commands_follow_a_checkpoint_of_the_trash(watched, table):
-    trash(table, day(3))
-    loss(watched)
-    table.rename(TRASH, "/user/etl/.Trash/260520130000")
-    assert "260520130000" in watched.scan(3)["dwd.facts"][0].advice
-
-
 def test_a_name_stays_text(watched):
     table = watched.table(keys=("dt", "k"))
     for back in range(1, 6):
@@ -179,3 +172,12 @@ def test_a_keyed_table_gets_back_only_the_keys_that_it_lacks(watched):
     lake.writer.overwrite(watched.now + 1, date(3), files=0, size=0)
     [command] = loss(watched).evidence["restore"]
     assert shlex.split(command)[2].endswith("kept ON was.`id` = kept.`id` AND was.`dt` = kept.`dt`")
+
+
+def test_the_commands_follow_a_checkpoint_of_the_trash(watched, table):
+    trash(table, day(3))
+    loss(watched)
+    table.rename(TRASH, TRASH.replace("Current", "260520120000"))
+    [[finding]] = watched.scan(every=10).values()
+    run(watched, finding)
+    assert watched.losses(1) == []

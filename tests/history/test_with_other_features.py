@@ -166,3 +166,14 @@ def test_retention_is_still_retention_beside_the_days_that_it_once_missed(watche
     table.load(day(0), watched.now - 10 * HOUR)
     remove(table, [day(30)], unregister=True)
     assert watched.losses() == verdict
+
+
+def test_an_incident_that_is_still_open_is_told_by_what_is_still_wrong(watched):
+    table = nightly_table(watched, range(2, 31))
+    watched.scan()
+    trash(table, day(5))
+    assert watched.losses() == LOST
+    table.rename(TRASH + table.path(day(5)), table.path(day(5)))
+    assert watched.losses() == []
+    [incident] = watched.changes().incidents
+    assert (incident.severity, incident.checks[0], incident.closed) == ("warning", "stale-table", None)

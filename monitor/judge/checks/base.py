@@ -20,6 +20,8 @@ class NotJudged(NamedTuple):
     """What a check yields for a part of its work that it could not do."""
 
     why: str
+    # What the check found at the last scan is neither confirmed nor cured, and so stands.
+    is_pending: bool = False
 
 
 class Reason(NamedTuple):

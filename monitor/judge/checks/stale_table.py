@@ -32,7 +32,10 @@ def run(view: TableView) -> Iterator[Finding | base.NotJudged]:
         why = "its loads show no regular habit" if view.dated else "it has had too few loads to show a habit"
         yield base.NotJudged(f"not judged: {why}; set `freshness`")
         return
-    if view.now <= habit.deadline or running_since(view):
+    if view.now <= habit.deadline:
+        return
+    if running_since(view):
+        yield base.NotJudged("its next data is overdue, and a job is at work in it", is_pending=True)
         return
     advice, expected = _advice(view, latest), f"{view.when(habit.expected)} {view.zone}"
     if habit.next_period:

@@ -47,6 +47,7 @@ def explain(view: TableView, findings: Sequence[Finding], rulebook: Rulebook) ->
         _with_blame(view, cause, workload, changes) if cause.name == "small-files" and workload else cause
         for cause in causes_of(view, findings, rulebook)
     ]
+    causes = [_with_sources(view, cause, rulebook) for cause in causes]
     return Explanation(
         writer=writer,
         commit_interval=_commit_interval(view),
@@ -58,6 +59,14 @@ def explain(view: TableView, findings: Sequence[Finding], rulebook: Rulebook) ->
         changes=changes,
         caveats=list(_caveats(view, writer, workload, changes)),
     )
+
+
+def _with_sources(view: TableView, cause: Cause, rulebook: Rulebook) -> Cause:
+    sources = view.policy.depends_on
+    if not sources or not any(rulebook.reason_of(each).lack in ("late", "short", "missing") for each in cause.findings):
+        return cause
+    first = f"It is built from {', '.join(sources)}, so see first whether data is missing there."
+    return cause._replace(fix=f"{first} {cause.fix}")
 
 
 def _changes(view: TableView, workload: Workload) -> list[Change]:

@@ -4,6 +4,7 @@ There is at most one for each series of findings. None holds an age, which would
 """
 
 from collections.abc import Sequence
+from math import inf
 
 from monitor.audit.known import reason_of
 from monitor.audit.onset import first_sign
@@ -18,11 +19,13 @@ def of_findings(view: TableView | None, alike: Sequence[Finding]) -> dict[str, s
     """`alike` share their check, reason and severity, and the newest is the last."""
     newest, began = alike[-1], first_sign(view, alike)
     lack = reason_of(newest).lack
+    # The time is that of the first to be late, so the partition must be too.
+    named = min(alike, key=lambda each: first_sign(view, [each]) or inf) if began and lack == "late" else newest
     labels = {
         "lack": lack or "",
-        "partition": _partition(view, newest),
+        "partition": _partition(view, named),
         "since": f"{view.when(began)} {view.zone}" if view and began else "",
-        "amount": newest.message if lack in ("short", "lost") else "",
+        "amount": named.message if lack in ("short", "lost") else "",
     }
     return {name: printable(value)[:LONGEST] for name, value in labels.items()}
 

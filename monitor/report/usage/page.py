@@ -46,7 +46,7 @@ def render(usage: Usage, document: Record, served: Served | None = None, problem
         as_of=usage.as_of,
         moment=moment,
         problem=problem,
-        paths=", ".join(at_most(NAMED_PATHS, document["paths"])),
+        paths=", ".join(at_most(NAMED_PATHS, document["paths"], hint="")),
         errors=at_most(NAMED_ERRORS, document["errors"]),
     )
 

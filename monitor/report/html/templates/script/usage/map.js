@@ -99,7 +99,7 @@ function* tilesOf(parent, area, levels, whole) {
     if (!isHolder) paint(tile, node);
     if (box.width > SMALLEST_LABEL && box.height > HEADER) {
       const figure = isHolder ? `  ${number(node.inodes)}` : box.height > 2 * HEADER ? `\n${number(node.inodes)}` : "";
-      tile.append(make("span.label", node.name + figure));
+      tile.append(make("span.label", (node.name.split("/").pop() || node.name) + figure));
     }
     yield tile;
     if (isHolder) yield* tilesOf(node, { x: box.x + 4, y: box.y + HEADER + 2, width: box.width - 8, height: box.height - HEADER - 6 }, levels - 1, whole);
