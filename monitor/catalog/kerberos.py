@@ -22,16 +22,16 @@ class KerberosError(TTransportException):  # type: ignore[misc]
     """To a Thrift client, a failed login is a connection that failed."""
 
 
-def credentials(login: KerberosSettings) -> Any:
+def credentials(login: KerberosSettings, mechanism: Any = gssapi.MechType.kerberos) -> Any:
     """Take these anew for each connection: that is when a keytab's ticket is renewed, or a new `kinit` is seen."""
     with translated():
         if not login.keytab:
-            return gssapi.Credentials(usage="initiate", mechs=[gssapi.MechType.kerberos])
+            return gssapi.Credentials(usage="initiate", mechs=[mechanism])
         try:
             return gssapi.Credentials(
                 name=gssapi.Name(login.principal, gssapi.NameType.kerberos_principal),
                 usage="initiate",
-                mechs=[gssapi.MechType.kerberos],
+                mechs=[mechanism],
                 store={"client_keytab": str(login.keytab), "ccache": f"MEMORY:{login.principal}:{login.keytab}"},
             )
         except gssapi.exceptions.GSSError as error:
@@ -52,7 +52,10 @@ def spnego_token(login: KerberosSettings, host: str) -> str:
     try:
         with translated():
             service = gssapi.Name(f"HTTP@{host}", gssapi.NameType.hostbased_service)
-            context = gssapi.SecurityContext(name=service, creds=credentials(login), mech=_SPNEGO, usage="initiate")
+            credentials(login)  # SPNEGO's own errors name no cause.
+            context = gssapi.SecurityContext(
+                name=service, creds=credentials(login, _SPNEGO), mech=_SPNEGO, usage="initiate"
+            )
             return b64encode(context.step()).decode()
     except KerberosError as error:
         raise ReadError(str(error)) from None

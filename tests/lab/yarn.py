@@ -54,7 +54,8 @@ class ResourceManager(Server):
         return is_listening(self.port) and is_listening(self._admin_port)
 
     def activate(self):
-        run(*_java(self.conf_dir), "org.apache.hadoop.yarn.client.cli.RMAdminCLI", "-transitionToActive", self.name)
+        admin = *_java(self.conf_dir), "org.apache.hadoop.yarn.client.cli.RMAdminCLI"
+        run(*admin, "-transitionToActive", "--forceactive", self.name)  # The other one may be down.
 
     def state_of(self, application):
         return get_json(f"{self.url}/ws/v1/cluster/apps/{application}")["app"]["state"]
