@@ -166,9 +166,8 @@ def take_over(home: Path, folder: Path, settings: Settings) -> None:
 
 def _scope_of(settings: Settings) -> str:
     targets = split_targets(settings, has_metastore=True)
-    return sha256(
-        ascii([settings.metastore.uris, targets, settings.exclude, settings.select_labels]).encode()
-    ).hexdigest()
+    scope = [settings.metastore.uris, targets, settings.exclude, settings.select_labels]
+    return sha256(ascii(scope).encode()).hexdigest()
 
 
 def _is_free(lock: Path) -> bool:

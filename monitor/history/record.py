@@ -17,6 +17,8 @@ class Cut(NamedTuple):
     # The stretch of time that they covered, and the age of the youngest.
     span: float
     age: float
+    # For how long before `time` the table had not been seen.
+    unseen: float = 0.0
 
 
 class Dip(NamedTuple):

@@ -56,10 +56,8 @@ class Recovery:
             # The trash renames its folder at each checkpoint.
             has_moved = found and found[1].copy and Listings(self._pool).is_missing(found[1].copy)
             if not found or has_moved or now - found[0] >= SEARCH_AGAIN_AFTER:
-                if (
-                    self._listed_at <= (found[0] if found and has_moved else loss.lost_at)
-                    or now - self._listed_at >= MINUTE
-                ):
+                changed_after = found[0] if found and has_moved else loss.lost_at
+                if self._listed_at <= changed_after or now - self._listed_at >= MINUTE:
                     self._copies, self._listed_at = Listings(self._pool), now
                 found = self._found[key] = now, self._search(table, view, loss, has_left, zone)
             made.append(findings.of_loss(loss, table, has_left, found[1], self.acceptance(table.full_name), zone))

@@ -55,13 +55,13 @@ def cut_of(lost: Holdings, step: float, now: float) -> Cut:
 def with_cut(cuts: Sequence[Cut], cut: Cut) -> tuple[Cut, ...]:
     if cuts and cut.time - cuts[-1].time < DAY * 0.9:
         *cuts, today = cuts
-        cut = Cut(today.time, today.span + cut.span, min(today.age, cut.age))
+        cut = today._replace(span=today.span + cut.span, age=min(today.age, cut.age))
     return (*cuts, cut)[-REMEMBERED_CUTS:]
 
 
 def keeps_pace(cut: Cut, cuts: Sequence[Cut], unseen: float, step: float) -> bool:
     """Retention removes about as much time as has passed since it last ran, or since the table was last seen."""
-    passed = max(unseen, cut.time - cuts[-1].time) if cuts else unseen
+    passed = max(unseen, cut.time - cuts[-1].time + cuts[-1].unseen) if cuts else unseen
     today = sum(each.span for each in cuts if cut.time - each.time < DAY * 0.9)
     return today + cut.span <= passed + 2 * max(step, DAY)
 

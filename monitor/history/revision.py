@@ -59,10 +59,10 @@ class Revision:
         return True
 
     def compare(self, view: TableView) -> None:
-        record, now = self.record, self.now
         before = self._database.holdings(self.name)
-        after = seen_in(view, before, now)
+        after = seen_in(view, before, self.now)
         self._take_back(after)
+        record, now = self.record, self.now
         circumstances = Circumstances(
             record.is_stream,
             is_recoded=bool(self._database.changes_of(self.name, ["format-changed"], now - view.policy.history_after)),
@@ -77,7 +77,7 @@ class Revision:
                     return
                 self._add_loss(reason, lost, before)
             if cut:
-                self.update(cuts=retention.with_cut(record.cuts, cut))
+                self.update(cuts=retention.with_cut(record.cuts, cut._replace(unseen=now - record.seen_at)))
         elif record.missing_since and any(
             after.get(path, each).first_write > each.last_write for path, each in before.items()
         ):
@@ -156,6 +156,8 @@ class Revision:
                 still_open.append(loss._replace(partitions=missing))
                 continue
             self.note("restored", f"the lost data is back, after {text.duration(self.now - loss.lost_at)}")
+            # It was an accident, then, and must not become the table's habit.
+            self.update(cuts=tuple(cut for cut in self.record.cuts if not 0 <= loss.reported_at - cut.time < text.DAY))
             if all(holdings[path].first_write > each.last_write for path, each in loss.partitions.items()):
                 self._add_dip(loss.lost_at)
         self.keep_losses(still_open)

@@ -78,7 +78,7 @@ def record_from(row: tuple[Any, ...]) -> Record:
         table=_table_from(json.loads(columns["definition"])),
         labels=json.loads(columns["labels"]),
         job=_job_from(json.loads(columns["job"])),
-        cuts=tuple(map(Cut._make, habits["cuts"])),
+        cuts=tuple(Cut(*each) for each in habits["cuts"]),
         dips=tuple(map(Dip._make, habits["dips"])),
         overwrites=tuple(map(Overwrite._make, habits["overwrites"])),
         clearings=tuple(habits.get("clearings", ())),

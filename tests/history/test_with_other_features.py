@@ -177,3 +177,27 @@ def test_an_incident_that_is_still_open_is_told_by_what_is_still_wrong(watched):
     assert watched.losses() == []
     [incident] = watched.changes().incidents
     assert (incident.severity, incident.checks[0], incident.closed) == ("warning", "stale-table", None)
+
+
+def test_losses_that_were_restored_never_become_a_habit(watched, table):
+    for number in range(3):
+        table.load(day(-number), watched.now)
+        old = [day(back) for back in range(4, 31)]
+        for path in old:
+            trash(table, path)
+        assert watched.losses() == [("mostly-gone", "critical")]
+        for path in old:
+            table.rename(TRASH + table.path(path), table.path(path))
+        assert watched.losses() == []
+        watched.now += DAY
+
+
+def test_a_weekly_cleaner_keeps_its_pace_although_its_last_run_was_seen_late(watched):
+    table = nightly_table(watched, range(1, 61))
+    watched.scan()
+    for number in range(1, 15):
+        watched.now = NOON + number * DAY
+        table.load(day(1 - number), watched.now - 10 * HOUR)
+        if number % 7 == 0:
+            remove(table, [day(60 - number + back) for back in range(1, 8)], unregister=True)
+        assert 5 < number < 11 or watched.losses() == []

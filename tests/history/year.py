@@ -15,7 +15,7 @@ RETENTION_RUNS = (1, 1, 7, 0)
 class Life:
     """One table, and the jobs that write and clean it."""
 
-    def __init__(self, warehouse, number, random):
+    def __init__(self, warehouse, number, random, may_grow):
         self.warehouse, self.random = warehouse, random
         self.layout = LAYOUTS[number % len(LAYOUTS)]
         self.job = Job(warehouse, f"dwd.{self.layout}_{number}", UTC, random)
@@ -23,6 +23,8 @@ class Life:
         self.table = self.job.table = warehouse.table(self.job.name, keys.get(self.layout, ("dt",)))
         self.keeps, self.cleans_every = random.choice((30, 45, 60)), random.choice(RETENTION_RUNS)
         self.removes = random.choice(("files", "both", "both", "registration"))
+        if not may_grow:
+            self.cleans_every, self.removes = self.cleans_every or 1, "both"
         # The day of a load -> its partitions.
         self.loads, self.writer_down_until, self.cleaner_down_until = {}, 0, 0
         for day in range(-self.keeps, 0):
@@ -91,10 +93,10 @@ class Life:
         return lost
 
 
-def live_a_year(folder, seed, tables, days=365):
+def live_a_year(folder, seed, tables, days=365, may_grow=True):
     """Returns the false losses, the missed ones, how many were planted, and the file's size on each day."""
     random, warehouse = Random(seed), Watched(folder)
-    lives = [Life(warehouse, number, Random(f"{seed} {number}")) for number in range(tables)]
+    lives = [Life(warehouse, number, Random(f"{seed} {number}"), may_grow) for number in range(tables)]
     false, missed, planted, sizes, down_until = [], [], 0, [], 0
 
     def scan(expected=()):

@@ -164,3 +164,11 @@ def test_the_budget_caps_partition_series_counts_the_rest_and_spares_table_serie
         assert len(samples_of(text, "partition_")) == kept
         assert samples_of(text, "monitor_dropped_series")[0].value == len(samples_of(full, "partition_")) - kept
         assert len(samples_of(text, "table_")) == len(samples_of(full, "table_"))
+
+
+def test_a_notification_names_the_partition_whose_time_it_gives(warehouse):
+    table = nightly_table(warehouse, range(3, 20))
+    for back in 2, 1:
+        table.load(day(back), NOON - back * DAY + 14 * HOUR, register=False)
+    [line] = [each for each in exposition(warehouse).splitlines() if "finding_info{" in each and "unregistered" in each]
+    assert f'partition="{day(2)}"' in line and 'since="2026-05-19' in line

@@ -129,6 +129,9 @@ def test_both_hdfs_drivers_give_the_same_report(hdfs, metastore, tmp_path):
         settings = config(tmp_path, hdfs={"driver": driver})
         scanned = report("drivers", "--partitions", "-c", settings, "--metastore", metastore.uri, env=env)
         assert summary(scanned) == right
+        if driver == "pyarrow":  # It gives no owners, modes or replication, and the report says so.
+            for table in scanned["tables"]:
+                del table["not_run"]["permissions"], table["not_run"]["replication"]
         reports.append([table | {"last_success": None} for table in scanned["tables"]])
     assert reports[0] == reports[1]
 

@@ -1,7 +1,10 @@
+import time
+
 import pytest
 
 from tests.clusters.test_metastore_settings import ReconfiguredMetastore, create_catalog
-from tests.usage.lab import paths_of, usage
+from tests.support.warehouse import DAY
+from tests.usage.lab import backdate, paths_of, usage
 
 
 @pytest.mark.clusters
@@ -9,6 +12,7 @@ def test_a_table_in_another_catalog_owns_its_directory(hdfs):
     database = f"{hdfs.uri}/catalogs/ods.db"
     for name in "sparks", "dropped":
         hdfs.write(f"{database}/{name}/000000_0")
+    backdate(hdfs, "/catalogs", time.time() - 400 * DAY)
     with ReconfiguredMetastore("4.1", hdfs=hdfs) as metastore:
         metastore.create_database("ods", database)
         metastore.create_table("ods", "hives", f"{database}/hives")
