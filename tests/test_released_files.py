@@ -38,10 +38,13 @@ def test_its_configuration_means_the_same(monkeypatch):
 
 def test_its_report_is_a_baseline_in_which_every_finding_is_recognised():
     saved = read_report(RELEASED / "report.json")
-    counts = digest.change_counts(compare(released_warehouse().audit(), saved).tables)
+    compared = compare(released_warehouse().audit(), saved).tables
     active = sum(not finding.silenced for table in saved.tables for finding in table.findings)
     assert active > 10
-    assert counts == {"new": 0, "worse": 0, "fixed": 0, "unchanged": active, "unverified": 0}
+    assert digest.change_counts(compared) == {"new": 1, "worse": 0, "fixed": 0, "unchanged": active, "unverified": 0}
+    # That release took a young table's missing Sunday for a day of rest.
+    new = [each.message for table in compared for each in table.findings if each.change == "new"]
+    assert new == ["no partition for 2026-05-17"]
 
 
 def test_todays_report_has_every_field_of_its_report():

@@ -52,13 +52,16 @@ class Remembering:
         return result if findings == list(result.findings) else replace(result, findings=findings)
 
     def with_departed(self, results: Mapping[str, TableResult]) -> dict[str, TableResult]:
-        """History has the last word on a table that has gone: it knows a move or a scratch table from a loss."""
-        excused = {
-            name: replace(result, findings=[each._replace(severity="info") for each in result.findings])
-            for name, result in results.items()
-            if has_left_the_catalog(result) and self._chronicle.has_left_harmlessly(name)
-        }
-        return {**results, **excused, **self._departed}
+        """History adds the loss of a table that has gone, and knows a move or a scratch table from one."""
+        merged = {**results, **self._departed}
+        for name, result in results.items():
+            if not has_left_the_catalog(result):
+                continue
+            if departed := self._departed.get(name):
+                merged[name] = replace(departed, findings=[*departed.findings, *result.findings])
+            elif self._chronicle.has_left_harmlessly(name):
+                merged[name] = replace(result, findings=[each._replace(severity="info") for each in result.findings])
+        return merged
 
     def _result_of(self, departed: Departed, now: float) -> TableResult:
         table, settings = departed.table, self._settings

@@ -57,6 +57,7 @@ class _Recent:
     # The partitions that history has the last word on, and the time up to which losses are accepted.
     covered: set[str] = field(default_factory=set)
     accepted_at: float = 0.0
+    is_excused: bool = False
     open_episodes: dict[episodes.Key, Episode] | None = None
 
 
@@ -113,9 +114,8 @@ class Chronicle:
         return [episodes.with_preceding_change(each, recent.open_episodes or {}) for each in made]
 
     def has_left_harmlessly(self, name: str) -> bool:
-        """Whether a table has left the catalog, and no loss of it is open."""
-        record, recent = self._file.records.get(name), self._recent.get(name)
-        return bool(record and record.dropped_at and recent and not recent.losses)
+        """Whether a table that left the catalog is known to have moved or been scratch, or its loss was accepted."""
+        return name in self._recent and self._recent[name].is_excused
 
     def suspects_loss(self, name: str) -> bool:
         """Whether something has gone that a later scan may report."""
@@ -177,7 +177,7 @@ class Chronicle:
             recent.of_columns = list(of_columns) if matters(table, policy, revision.record.is_dormant) else []
         is_stored = is_compared and not revision.record.missing_since and view and not view.facts.unread
         recent.stored = view.facts.partitions if view and is_stored else None
-        recent.saved_at, recent.accepted_at = now, accepted_at
+        recent.saved_at, recent.accepted_at, recent.is_excused = now, accepted_at, False
         recent.covered = {*revision.doubtful, *(path for loss in revision.losses for path in loss.partitions)}
         self._commit(revision, recent)
 
@@ -231,6 +231,9 @@ class Chronicle:
                 revision.depart(fate, holdings, self._census.successor_of(table, revision.record.seen_at))
             if revision.record != record:
                 database.save_record(revision.record, counts_for_the_day=False)
+            if (left_at := revision.record.dropped_at) and not revision.losses:
+                is_scratch = not matters(table, policy, is_dormant=False, written_for=inf)
+                recent.is_excused = is_scratch or bool(database.changes_of(name, ["moved", "accepted"], left_at))
         recent.stored = None
         self._commit(revision, recent)
 

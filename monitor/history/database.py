@@ -86,13 +86,16 @@ class Database:
         self.connection.executemany(f"REPLACE INTO partitions VALUES (?, ?{', ?' * len(Held._fields)})", rows)
 
     def holders_of(self, path: str, held: Held) -> list[tuple[str, float]]:
-        """The tables that have a partition of this name with the same files, and when each was first seen."""
+        """The tables that have a partition of this name with the same files, and when each appeared.
+
+        That is zero for one that was there when history began.
+        """
         query = (
-            "SELECT name, first_seen FROM tables CROSS JOIN partitions AS held ON id = table_id AND path = ? "
+            "SELECT name, first_seen * is_new FROM tables CROSS JOIN partitions AS held ON id = table_id AND path = ? "
             "WHERE held.files = ? AND held.size = ? AND last_write = ?"
         )
         rows = self._run(query, key(path), held.files, held.size, held.last_write)
-        return [(name_of(name), first_seen) for name, first_seen in rows]
+        return [(name_of(name), appeared) for name, appeared in rows]
 
     def losses(self, table: str) -> list[Loss]:
         rows = self._run(f"SELECT * FROM losses WHERE table_id = {_ID} ORDER BY lost_at", key(table))

@@ -136,10 +136,10 @@ class Revision:
         database, since = self._database, self.record.seen_at
         # Its newest partition may have grown since, so the oldest are the witnesses.
         for path in sorted(holdings, key=lambda path: holdings[path].last_write)[:WITNESSES]:
-            for name, first_seen in database.holders_of(path, holdings[path]):
+            for name, appeared in database.holders_of(path, holdings[path]):
                 was_swapped = database.changes_of(name, ["partitions-rewritten", "created"], since)
                 if name != self.name and (
-                    first_seen > since or (was_swapped and size_of(database.holdings(name)) == size_of(holdings))
+                    appeared > since or (was_swapped and size_of(database.holdings(name)) == size_of(holdings))
                 ):
                     return name
         return None

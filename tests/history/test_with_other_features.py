@@ -201,3 +201,24 @@ def test_a_weekly_cleaner_keeps_its_pace_although_its_last_run_was_seen_late(wat
         if number % 7 == 0:
             remove(table, [day(60 - number + back) for back in range(1, 8)], unregister=True)
         assert 5 < number < 11 or watched.losses() == []
+
+
+def test_with_no_metastore_a_lost_table_keeps_the_finding_that_its_directory_is_gone(watch):
+    watched = watch(with_metastore=False)
+    table, _ = nightly_table(watched), nightly_table(watched, name="dwd.other")
+    watched.scan()
+    trash(table)
+    assert watched.losses() == EMPTIED
+    assert [each.severity for each in watched.scan(check="missing-location")[table.name]] == ["warning"]
+
+
+def test_a_twin_that_the_same_first_scan_read_a_moment_later_has_not_taken_the_data(watched):
+    table, twin = (nightly_table(watched, name=name) for name in ("dwd.a", "dwd.b"))
+    watched.scan()
+    with watched.history.transaction() as database:
+        database.connection.execute(
+            "UPDATE tables SET first_seen = first_seen + 1 WHERE name = ?", [twin.name.encode()]
+        )
+    watched.restart()
+    table.remove(table.root), watched.drop(table)
+    assert watched.losses() == EMPTIED

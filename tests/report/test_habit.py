@@ -43,7 +43,7 @@ def test_explain_draws_arrivals_against_the_usual_range(warehouse):
         for part in explanation.render(result, result.view, explain(result.view, result.findings, RULEBOOK)):
             console.print(part)
     assert "loads on working days at about 03:10" in shown.get()
-    assert "Recent arrivals (usually 41 to 47 GiB)" in shown.get()
+    assert "Recent arrivals (usually 41 to 47 GiB, drawn as =)" in shown.get()
     assert "2026-05-20  ........*.........................======  10 GiB" in shown.get()
 
 
