@@ -213,7 +213,9 @@ def test_with_no_metastore_a_lost_table_keeps_the_finding_that_its_directory_is_
 
 
 def test_a_twin_that_the_same_first_scan_read_a_moment_later_has_not_taken_the_data(watched):
-    table, twin = (nightly_table(watched, name=name) for name in ("dwd.a", "dwd.b"))
+    table, twin = map(watched.table, ("dwd.a", "dwd.b"))
+    for back in range(1, 9):
+        table.load(day(back), NOON - back * DAY), twin.load(day(back), NOON - back * DAY)
     watched.scan()
     with watched.history.transaction() as database:
         database.connection.execute(
